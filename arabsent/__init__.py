@@ -1,0 +1,28 @@
+"""Sentiment and hate-speech analysis for dialectal Arabic and Arabizi."""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+# Each public name and its module. They load on first use, so that `import arabsent` is instant.
+_HOMES = {
+    "ArabsentError": "errors",
+    "ArabicNormalizer": "text.normalizer",
+    "NgramVectorizer": "features.ngrams",
+    "ArabicClassifier": "classifiers.default",
+    "load": "pipelines.persistence",
+    "save": "pipelines.persistence",
+}
+
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'arabsent' has no attribute {name!r}")
+    return getattr(import_module(f"arabsent.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

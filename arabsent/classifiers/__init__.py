@@ -1,0 +1,1 @@
+"""The default classifier, the classical ones, resampling and voting."""

@@ -1,0 +1,1 @@
+"""Strings to matrices: n-grams, word vectors and lexicon counts."""

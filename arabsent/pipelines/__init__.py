@@ -1,0 +1,1 @@
+"""Building a Pipeline from names, and saving and loading estimators."""

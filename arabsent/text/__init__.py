@@ -1,0 +1,1 @@
+"""Strings to strings: normalising, tokens, stop words, stemming and Arabizi."""

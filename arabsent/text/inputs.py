@@ -1,0 +1,59 @@
+"""Whatever holds the user's texts, as a list of strings."""
+
+import numbers
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from arabsent.errors import ArabsentError
+from arabsent.limits import MAX_TEXT_CHARACTERS
+
+Texts = Iterable[Any]
+
+
+def as_texts(texts: Texts) -> list[str]:
+    """Read a list, an array, or a pandas or Polars column. A missing value becomes `""`."""
+    if isinstance(texts, str | bytes):
+        raise ArabsentError("Expected a list of texts, not a single string. Wrap it: [text].")
+    if isinstance(texts, Mapping) or not isinstance(texts, Iterable):
+        raise ArabsentError(f"Expected a list of texts, not {type(texts).__name__}.")
+    rows = texts if type(texts) is list else _as_list(texts)
+    if not set(map(type, rows)) <= {str}:
+        rows = [_as_text(row) for row in rows]
+    if rows and max(map(len, rows)) > MAX_TEXT_CHARACTERS:
+        position = max(range(len(rows)), key=lambda row: len(rows[row]))
+        raise ArabsentError(
+            f"Text {position + 1:,} has {len(rows[position]):,} characters; "
+            f"the limit is {MAX_TEXT_CHARACTERS:,}."
+        )
+    return rows
+
+
+def is_missing(value: Any) -> bool:
+    """Whether a cell is `None`, NaN, or pandas' NA or NaT."""
+    if value is None or type(value).__name__ in ("NAType", "NaTType"):
+        return True
+    return isinstance(value, numbers.Real) and value != value
+
+
+def _as_list(texts: Any) -> list[Any]:
+    shape = getattr(texts, "shape", ())
+    if len(shape) > 1:
+        if shape[1:] != (1,):
+            raise ArabsentError(f"Expected one column of texts, not a table of shape {shape}.")
+        return np.asarray(texts, dtype=object)[:, 0].tolist()
+    for method in ("tolist", "to_list", "to_pylist"):  # NumPy and pandas, Polars, Arrow
+        if hasattr(texts, method):
+            return getattr(texts, method)()
+    return list(texts)
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, str):
+        return str(value)
+    if is_missing(value):
+        return ""
+    if isinstance(value, numbers.Number):  # A spreadsheet turns the comment "100" into a number.
+        return str(value)
+    raise ArabsentError(f"Expected a text, not {type(value).__name__}: {value!r:.60}")
