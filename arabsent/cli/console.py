@@ -1,0 +1,67 @@
+"""How the process behaves while a command runs: its streams, notes, warnings and signals."""
+
+import io
+import logging
+import signal
+import sys
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+import click
+
+
+@contextmanager
+def console() -> Iterator[None]:
+    """Set the process up for a command, and put it back afterwards."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Most code pages cannot hold Arabic and emoji.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    with ExitStack() as undo:
+        logger, notes = logging.getLogger("arabsent"), _Notes()
+        undo.callback(logger.setLevel, logger.level)
+        undo.callback(logger.removeHandler, notes)
+        logger.setLevel(logging.INFO)
+        logger.addHandler(notes)
+
+        undo.enter_context(warnings.catch_warnings())
+        warnings.showwarning = notes.warn
+
+        if threading.current_thread() is threading.main_thread():
+            for name in ("SIGTERM", "SIGHUP"):
+                number = getattr(signal, name, None)  # Windows has no SIGHUP.
+                if number and signal.getsignal(number) == signal.SIG_DFL:  # nohup ignores it.
+                    undo.callback(signal.signal, number, signal.signal(number, _unwind))
+        yield
+
+
+class _Notes(logging.Handler):
+    """Prints log records and warnings as plain lines on standard error."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._warned: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.levelno >= logging.WARNING:
+            self.warn(record.getMessage())
+        else:
+            _say(record.getMessage())
+
+    def warn(self, message: Warning | str, *_: Any, **__: Any) -> None:
+        line = " ".join(str(message).split())
+        if line not in self._warned:  # Each fold of a cross-validation would repeat it.
+            self._warned.add(line)
+            _say(f"Warning: {line}")
+
+
+def _say(line: str) -> None:
+    wipe_progress_bar = "\r\x1b[K" if sys.stderr.isatty() else ""
+    click.echo(wipe_progress_bar + line, err=True)
+
+
+def _unwind(number: int, _: Any) -> None:
+    """Leave through every `finally`, so that unfinished files are removed."""
+    sys.exit(128 + number)

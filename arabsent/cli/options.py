@@ -1,0 +1,97 @@
+"""The arguments and options that commands share, so that their names and help agree."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import fields
+from typing import Any
+
+import click
+
+from arabsent.tables.reading_options import FORMATS, QUOTES, Reading
+
+Command = Callable[..., Any]
+
+input_file = click.argument("file", type=click.Path(exists=True, dir_okay=False, allow_dash=True))
+output_table = click.option(
+    "-o",
+    "--output",
+    type=click.Path(),
+    help="The file to write; its extension sets the format.  [default: standard output]",
+)
+seed = click.option(
+    "--seed",
+    type=click.IntRange(0, 2**32 - 1),
+    default=0,
+    show_default=True,
+    help="The seed of every random choice.",
+)
+jobs = click.option(
+    "--jobs", type=click.IntRange(min=1), help="How many cores to use.  [default: all]"
+)
+scheduler = click.option(
+    "--scheduler",
+    metavar="ADDRESS",
+    help="Run on the Dask cluster whose scheduler is at this address (extra `dask`).",
+)
+
+_DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "none": ""}
+_FILE_OPTIONS = (
+    click.option("--sheet", metavar="NAME", help="The workbook's sheet, by name or number."),
+    click.option(
+        "--format",
+        type=click.Choice(FORMATS, case_sensitive=False),
+        metavar="FORMAT",
+        help=f"The input's format: {', '.join(FORMATS)}. txt is one text a line.",
+    ),
+    click.option("--encoding", metavar="NAME", help="The input's encoding, such as cp1256."),
+    click.option(
+        "--delimiter",
+        metavar="CHARACTER",
+        callback=lambda _context, _option, value: _DELIMITER_NAMES.get(value, value),
+        help="The character between cells, or `tab`, or `none` for a single column.",
+    ),
+    click.option(
+        "--header-row",
+        type=click.IntRange(min=0),
+        metavar="NUMBER",
+        help="The row that names the columns, from 1; 0 if there is none.",
+    ),
+    click.option(
+        "--quotes",
+        type=click.Choice(QUOTES),
+        help="Whether double quotes enclose cells (csv) or are ordinary characters (plain).",
+    ),
+)
+
+
+def reading(*roles: str) -> Callable[[Command], Command]:
+    """Add the options for reading a table, and pass them to the command as one `reading`.
+
+    Each of `roles` ("text", "label", "date") adds an option that names that column.
+    """
+    column_options = [
+        click.option(
+            f"--{role}-column",
+            metavar="NAME",
+            help=f"The column of {role}s, by name or number.  [default: found from the file]",
+        )
+        for role in roles
+    ]
+    names = [
+        field.name
+        for field in fields(Reading)
+        if not field.name.endswith("_column") or field.name.removesuffix("_column") in roles
+    ]
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def with_reading(*args: Any, **given: Any) -> Any:
+            chosen = Reading(**{name: given.pop(name) for name in names})
+            return command(*args, reading=chosen, **given)
+
+        decorated: Command = with_reading
+        for option in reversed([*column_options, *_FILE_OPTIONS]):
+            decorated = option(decorated)
+        return decorated
+
+    return decorate

@@ -1,0 +1,1 @@
+"""Whole tasks over files: what each command does, for Python to call."""

@@ -1,0 +1,46 @@
+"""What a user can say about a file. This module is light, so that `--help` can import it."""
+
+import os
+from dataclasses import dataclass
+
+FilePath = str | os.PathLike[str]
+
+STANDARD_STREAM = "-"
+FORMATS = ("csv", "tsv", "txt", "xlsx", "jsonl", "json", "parquet")
+QUOTES = ("csv", "plain")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How to read a table. Whatever is left as `None` is found from the file.
+
+    Parameters
+    ----------
+    text_column, label_column, date_column : str, optional
+        A column's name, or its number from 1.
+    sheet : str, optional
+        A sheet's name, or its number from 1.
+    format : {"csv", "tsv", "txt", "xlsx", "jsonl", "json", "parquet"}, optional
+        Overrides the extension. `"txt"` is one text a line, whatever the lines hold.
+    encoding : str, optional
+        Any encoding that Python knows.
+    delimiter : str, optional
+        The character between cells, or `""` for a table of one column.
+    header_row : int, optional
+        The header's row, from 1. With 0 there is none, and the columns are `column_1` and so on.
+    quotes : {"csv", "plain"}, optional
+        Whether double quotes enclose cells, or are characters like any other.
+    """
+
+    text_column: str | None = None
+    label_column: str | None = None
+    date_column: str | None = None
+    sheet: str | None = None
+    format: str | None = None
+    encoding: str | None = None
+    delimiter: str | None = None
+    header_row: int | None = None
+    quotes: str | None = None
+
+
+AUTOMATIC = Reading()
