@@ -1,0 +1,77 @@
+"""Scores as text for a terminal."""
+
+import unicodedata
+from collections.abc import Sequence
+
+from arabsent.metrics.scores import PER_CLASS, Scores
+
+_LEFT_TO_RIGHT_MARK = "\u200e"
+
+
+def figure(share: float | None) -> str:
+    """A figure from 0 to 100 with one decimal, or a dash where there is none."""
+    return "-" if share is None else f"{100 * share:.1f}"
+
+
+def interval(scores: Scores, name: str) -> str:
+    """A figure's 95% interval, such as `71.2-75.0`."""
+    return "-".join(map(figure, scores.intervals[name]))
+
+
+def headline(scores: Scores) -> str:
+    """The main figures in one line."""
+    named = [("Macro-F1", "macro_f1"), ("accuracy", "accuracy"), ("AUC", "auc")]
+    parts = [
+        f"{title} {figure(getattr(scores, name))} ({interval(scores, name)})"
+        for title, name in named
+        if name in scores.intervals
+    ]
+    return f"{', '.join(parts)} on {scores.rows:,} rows, with 95% intervals."
+
+
+def format_scores(scores: Scores) -> str:
+    """The headline, a table of the classes and their averages, and the confusion matrix."""
+    classes = [["", "precision", "recall", "F1", "AUC", "rows"]]
+    for label, figures in scores.per_class.items():
+        shown = [figure(getattr(figures, name)) for name in PER_CLASS]
+        classes.append([label, *shown, f"{figures.support:,}"])
+    for average, auc in (("macro", figure(scores.auc)), ("weighted", "")):
+        shown = [figure(getattr(scores, f"{average}_{name}")) for name in PER_CLASS[:3]]
+        classes.append([f"{average} average", *shown, auc, f"{scores.rows:,}"])
+
+    confusion = [["true \\ predicted", *scores.labels]]
+    for label, counts in zip(scores.labels, scores.confusion, strict=True):
+        if label in scores.per_class:
+            confusion.append([label, *(f"{count:,}" for count in counts)])
+
+    parts = [headline(scores), format_table(classes), format_table(confusion)]
+    if scores.calibration_error is not None:
+        parts.append(f"Expected calibration error: {figure(scores.calibration_error)}")
+    return "\n\n".join(parts)
+
+
+def format_table(rows: Sequence[Sequence[str]], left: int = 1) -> str:
+    """Line up rows of cells: the first `left` columns to the left, the rest to the right."""
+    shown = [[_printable(cell) for cell in row] for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*shown, strict=True)]
+    lines = []
+    for row in shown:
+        cells = []
+        for position, (cell, width) in enumerate(zip(row, widths, strict=True)):
+            padding = " " * (width - _width(cell))
+            cells.append(cell + padding if position < left else padding + cell)
+        lines.append("  ".join(cells).rstrip())
+    return "\n".join(lines)
+
+
+def _printable(cell: str) -> str:
+    cell = "".join(" " if unicodedata.category(char) == "Cc" else char for char in cell)
+    if any(unicodedata.bidirectional(char) in ("AL", "R") for char in cell):
+        # Unfenced, an Arabic label makes a terminal show the numbers after it in reverse order.
+        return f"{_LEFT_TO_RIGHT_MARK}{cell}{_LEFT_TO_RIGHT_MARK}"
+    return cell
+
+
+def _width(cell: str) -> int:
+    visible = [char for char in cell if unicodedata.category(char) not in ("Mn", "Cf")]
+    return len(visible) + sum(unicodedata.east_asian_width(char) == "W" for char in visible)
