@@ -1,0 +1,1 @@
+"""Labelled corpora: the catalogue, labels, splits, cleaning and sampling."""
