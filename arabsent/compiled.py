@@ -22,6 +22,16 @@ def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
         return numba.njit(**options)(function)
 
 
+def helper(function: Callable[..., Any]) -> Any:
+    """Compile a function that only kernels call, and that makes no array.
+
+    Without reference counting, passing it an array costs nothing; without a Python entry point,
+    it compiles in less time.
+    """
+    options = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return numba.njit(error_model="numpy", **options)(function)
+
+
 def thread_count(n_jobs: int | None) -> int:
     """Every core for `None` or -1, as far as a surrounding joblib worker allows."""
     if n_jobs is not None and n_jobs > 0:

@@ -1,0 +1,84 @@
+"""Normalising batches of texts, without scikit-learn."""
+
+from collections.abc import Callable, Iterator
+from itertools import chain
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from arabsent.compiled import in_threads
+from arabsent.text.characters import CODE, CharacterTables, Steps, character_tables
+from arabsent.text.inputs import Texts, as_texts
+from arabsent.text.normalizing_kernel import GROWTH, normalize_codes
+
+Result = TypeVar("Result")
+
+# Names the behaviour of the normalising and n-gram kernels, on which a saved model's weights rest.
+FEATURISER_VERSION = 1
+# Enough to hide the cost of a call, and few enough to stay in the processor's cache.
+CHUNK_TEXTS = 2048
+
+
+class Tokens(NamedTuple):
+    """Normalised texts, as compiled code reads them."""
+
+    cells: np.ndarray  # All the texts, each followed by a newline.
+    ends: np.ndarray  # Where each text's newline is.
+    has_text: np.ndarray  # Whether each holds a word or an emoji.
+
+    def strings(self) -> list[str]:
+        """The texts as Python strings."""
+        return decode(self.cells).split("\n")[:-1]
+
+
+def check_featuriser(version: int) -> None:
+    """Refuse a stored estimator whose features this release cannot compute."""
+    if version != FEATURISER_VERSION:
+        raise ValueError(f"it needs featuriser {version}; upgrade arabsent")
+
+
+def decode(cells: np.ndarray) -> str:
+    """The string that cells spell."""
+    return str((cells & CODE).astype("<u4", copy=False).data, "utf-32-le", "replace")
+
+
+def tokenize(texts: list[str], tables: CharacterTables) -> Tokens:
+    """Run the kernel on the calling thread."""
+    codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), dtype="<u4")
+    lengths = np.fromiter(map(len, texts), dtype=np.int64, count=len(texts))
+    longest = int(lengths.max()) if len(texts) > 1 else len(codes)
+    folded = np.empty(GROWTH * longest + 2, dtype=np.int32)
+    ends, has_text = np.empty(len(texts), dtype=np.int64), np.empty(len(texts), dtype=np.bool_)
+    for growth in (2, GROWTH):  # Only a text full of ligatures needs the second try.
+        cells = np.empty(growth * len(codes) + 2 * len(texts), dtype=np.int32)
+        size = normalize_codes(codes, lengths, *tables, folded, cells, ends, has_text)
+        if size >= 0:
+            break
+    return Tokens(cells[:size], ends, has_text)
+
+
+def map_tokens(
+    work: Callable[[Tokens], Result],
+    texts: Texts,
+    tables: CharacterTables,
+    n_jobs: int | None = None,
+) -> Iterator[Result]:
+    """Normalise a chunk at a time on every core, and give each chunk to `work` while it is hot."""
+    rows = as_texts(texts)
+    return in_threads(
+        lambda start: work(tokenize(rows[start : start + CHUNK_TEXTS], tables)),
+        range(0, max(len(rows), 1), CHUNK_TEXTS),
+        n_jobs,
+    )
+
+
+def normalize(texts: Texts, tables: CharacterTables | None = None) -> list[str]:
+    """Normalise texts, by default as `ArabicNormalizer()` does."""
+    tables = tables or character_tables(Steps())
+    return list(chain.from_iterable(map_tokens(Tokens.strings, texts, tables)))
+
+
+def has_text(texts: Texts) -> np.ndarray:
+    """Whether each text has anything to judge: a word or an emoji, not just a link or a number."""
+    chunks = map_tokens(lambda tokens: tokens.has_text, texts, character_tables(Steps()))
+    return np.concatenate(list(chunks))

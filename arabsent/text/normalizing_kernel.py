@@ -1,0 +1,310 @@
+"""The one normalising kernel: code points in, tokens separated by single spaces out.
+
+Saved models rely on what it does. A change in behaviour needs a new `FEATURISER_VERSION`.
+"""
+
+import numpy as np
+
+from arabsent.compiled import helper, kernel
+from arabsent.text import characters as ch
+from arabsent.text import markup
+from arabsent.text.characters import ARABIC, CODE, DIGIT, EMOJI, EMOJI_PART, LATIN, MARK, SPACE
+
+NEWLINE = ord("\n")
+_AT, _AMPERSAND, _LESS, _COLON, _DASH = map(ord, "@&<:-")
+_APOSTROPHE, _DOLLAR, _DOT, _COMMA, _STAR = (ord(mark) | ch.PUNCTUATION for mark in "'$.,*")
+_HYPHEN = _DASH | ch.PUNCTUATION
+_FIRST_FLAG_LETTER, _LAST_FLAG_LETTER = 0x1F1E6, 0x1F1FF
+_TAG_CHARACTERS = 0xE0000  # They spell the flags of Scotland and the like.
+_UNUSUAL = ch.EXPANDS | ch.COMBINES | ch.MAY_OPEN_MARKUP | EMOJI_PART
+# The most cells that one code point becomes, each followed by a space.
+GROWTH = 2 * ch.LONGEST_EXPANSION
+
+
+@kernel
+def normalize_codes(
+    codes: np.ndarray,
+    lengths: np.ndarray,
+    cells: np.ndarray,
+    expansions: np.ndarray,
+    compositions: np.ndarray,
+    entities: np.ndarray,
+    switches: int,
+    folded: np.ndarray,
+    out: np.ndarray,
+    ends: np.ndarray,
+    has_text: np.ndarray,
+) -> int:
+    """Normalise texts that lie end to end into `out`, each followed by a newline.
+
+    `folded` is room for `GROWTH` cells for each character of the longest text, and two more.
+    Returns the number of cells written, or -1 if `out` is too small.
+    """
+    start = size = 0
+    for row in range(len(lengths)):
+        text = codes[start : start + lengths[row]]
+        start += lengths[row]
+        count = _fold(text, cells, expansions, compositions, entities, switches, folded)
+        if size + 2 * count + 2 > len(out):
+            return -1
+        while True:
+            end, lone_letters, has_text[row] = _split(folded, count, switches, out, size)
+            if lone_letters < 3 or not switches & ch.SPACED_LETTERS:
+                break
+            count = _join_spaced_letters(out[size:end], folded)
+            if count == end - size:
+                break
+        out[end] = NEWLINE
+        ends[row] = end
+        size = end + 1
+    return size
+
+
+@helper
+def _fold(
+    text: np.ndarray,
+    cells: np.ndarray,
+    expansions: np.ndarray,
+    compositions: np.ndarray,
+    entities: np.ndarray,
+    switches: int,
+    folded: np.ndarray,
+) -> int:
+    """Turn characters into cells, and deal with markup while it is still as it was written."""
+    size = position = 0
+    while position < len(text):
+        code = np.int64(text[np.uint64(position)])
+        cell = np.int64(cells[np.uint64(code)]) if code < ch.TABLE_SIZE else _rare_cell(code)
+        position += 1
+        if not cell & _UNUSUAL:
+            folded[np.uint64(size)] = cell
+            size += cell != ch.DROPPED
+            continue
+
+        if cell & ch.MAY_OPEN_MARKUP:
+            start = position - 1
+            if code == _AMPERSAND:
+                while code == _AMPERSAND and switches & ch.HTML:  # `&amp;amp;` is common.
+                    position, meant = markup.entity(text, position, entities)
+                    if not meant:
+                        break
+                    code, cell = meant, np.int64(cells[meant])
+            elif not (
+                start and cell & LATIN and markup.is_alphanumeric(markup.at(text, start - 1))
+            ):
+                end, size = _fold_markup(text, start, cells, switches, folded, size)
+                if end > start:
+                    position = end
+                    continue
+            cell &= ~ch.MAY_OPEN_MARKUP
+
+        before = np.int64(folded[size - 1]) if size else SPACE
+        if cell & ch.COMBINES:
+            cell &= ~ch.COMBINES
+            merged = markup.find(compositions, (before & CODE) << 21 | code)
+            if merged:
+                size, cell = size - 1, merged
+        if cell & ch.EXPANDS:
+            for column in range(ch.LONGEST_EXPANSION):
+                folded[size] = expansions[cell & CODE, column]
+                size += folded[size] != ch.DROPPED
+            continue
+        if cell & EMOJI_PART:
+            follows_emoji = before & (EMOJI | EMOJI_PART) and before & CODE > 127
+            cell &= ~(MARK | EMOJI) if follows_emoji else ~EMOJI_PART
+        folded[size] = cell
+        size += cell > CODE or cell == SPACE
+    return size
+
+
+@helper
+def _rare_cell(code: int) -> int:
+    return code | LATIN if code < _TAG_CHARACTERS else (code | EMOJI_PART) * (code < 0xE0080)
+
+
+@helper
+def _fold_markup(
+    text: np.ndarray, start: int, cells: np.ndarray, switches: int, folded: np.ndarray, size: int
+) -> tuple[int, int]:
+    """Drop or keep the markup that starts here, if any. Returns its end and the new size."""
+    code = markup.at(text, start)
+    if code == _AT:
+        end, step = markup.mention_end(text, start), ch.MENTIONS
+        if end > start and switches & step and markup.at(text, end) == _COLON:
+            end += markup.emoticon_end(text, end) == end  # The colon of `RT @name:`.
+    elif markup.is_alphanumeric(code):
+        link, email, retweet = markup.address_ends(text, start)
+        end = max(link, email, retweet)
+        step = ch.LINKS if link > start else ch.EMAILS if email > start else ch.RETWEETS
+    else:
+        end, step = start, ch.HTML
+        if code == _LESS and switches & step:
+            end = markup.tag_end(text, start)
+        if end == start:
+            end = markup.emoticon_end(text, start)
+            if end > start:
+                folded[size] = code | EMOJI
+                folded[size + 1] = cells[text[end - 1]] & CODE | EMOJI_PART
+                return end, size + 2
+    if end == start:
+        return start, size
+    if not switches & step:
+        for position in range(start, end):
+            folded[size] = np.int64(text[position]) | ch.VERBATIM
+            size += 1
+    folded[size] = SPACE
+    return end, size + 1
+
+
+@helper
+def _split(
+    folded: np.ndarray, count: int, switches: int, out: np.ndarray, first: int
+) -> tuple[int, int, bool]:
+    """Write the tokens. Returns their end, the count of lone letters, and whether there is text."""
+    folded[count] = folded[count + 1] = SPACE  # So that no look ahead needs a bounds check.
+    size, position, lone_letters, has_text = first, 0, 0, False
+    last_token, repeats = first, 0
+    while position < count:
+        cell = folded[np.uint64(position)]
+        if cell == SPACE:
+            position += 1
+            continue
+        token = size
+        if cell & MARK or (cell == _DOLLAR and folded[position + 1] & (LATIN | DIGIT) == LATIN):
+            position, size, is_number = _copy_word(folded, position, switches, out, size)
+            wanted = not (is_number and switches & ch.REMOVE_NUMBERS)
+            has_text |= not is_number
+            lone_letters += size == token + 1 and not is_number
+        elif cell & ch.VERBATIM:
+            while folded[position] & ch.VERBATIM:
+                out[size] = folded[position]
+                size, position = size + 1, position + 1
+            wanted = True
+        else:
+            position, size = _copy_symbol(folded, position, out, size)
+            is_emoji = cell & EMOJI != 0
+            wanted = cell & (EMOJI | ch.PUNCTUATION) != 0 and not switches & (
+                ch.REMOVE_EMOJI if is_emoji else ch.REMOVE_PUNCTUATION
+            )
+            has_text |= is_emoji and wanted
+            if wanted and switches & ch.ELONGATION:
+                repeats = repeats + 1 if _is_repeat(out, last_token, token, size) else 0
+                wanted = repeats <= is_emoji  # One `!` stays of a run, and two of an emoji.
+        if wanted:
+            out[np.uint64(size)] = SPACE
+            size, last_token = size + 1, token
+        else:
+            size = token
+    return max(first, size - 1), lone_letters, has_text
+
+
+@helper
+def _copy_word(
+    folded: np.ndarray, position: int, switches: int, out: np.ndarray, size: int
+) -> tuple[int, int, bool]:
+    """Copy letters of one script. Returns both new positions, and whether it was a number."""
+    start, first, script, all_digits = position, size, MARK, DIGIT
+    before = earlier = np.int32(0)
+    while True:
+        cell = folded[np.uint64(position)]
+        if cell & script:
+            script &= cell
+            all_digits &= cell
+        elif cell & ch.PUNCTUATION and _stays_inside(before, cell, folded[position + 1], script):
+            script = LATIN
+        else:
+            break
+        position += 1
+        if cell == before and cell == earlier and switches & ch.ELONGATION and not cell & DIGIT:
+            while folded[position] == cell:
+                position += 1
+            size -= 1  # Three or more of a letter are one; two may be the right spelling.
+            continue
+        out[np.uint64(size)] = cell
+        size, earlier, before = size + 1, before, cell
+    if size == first + 1 and position > start + 1:  # A word of one repeated letter is laughter.
+        out[size] = before
+        size += 1
+    return position, size, all_digits != 0
+
+
+@helper
+def _stays_inside(before: int, mark: int, after: int, script: int) -> bool:
+    """The marks of `3'ali`, `ma$i` and `2.5` belong to their words."""
+    if mark == _DOLLAR:
+        is_letter = LATIN in (before & (LATIN | DIGIT), after & (LATIN | DIGIT))
+        return is_letter and script != ARABIC
+    if mark == _APOSTROPHE:
+        return before & MARK == LATIN and after & MARK == LATIN
+    return mark in (_DOT, _COMMA) and before & after & DIGIT != 0
+
+
+@helper
+def _copy_symbol(folded: np.ndarray, position: int, out: np.ndarray, size: int) -> tuple[int, int]:
+    """Copy a punctuation mark, or an emoji with its tone, its joined parts or its flag's half."""
+    first = size
+    out[size] = folded[position]
+    size, position = size + 1, position + 1
+    if not out[first] & EMOJI:
+        return position, size
+    if _is_flag_letter(out[first]) and _is_flag_letter(folded[position]):
+        out[size] = folded[position]
+        return position + 1, size + 1
+    while True:
+        cell = folded[position]
+        is_joined = cell & EMOJI and cell & CODE > 127 and out[size - 1] & CODE == ch.JOINER
+        if not (cell & EMOJI_PART or is_joined):
+            break
+        out[size] = cell
+        size, position = size + 1, position + 1
+    while size > first + 1 and out[size - 1] & CODE == ch.JOINER:
+        size -= 1
+    if size == first + 2 and out[size - 1] & CODE == ch.EMOJI_STYLE:  # Two ways to type one heart.
+        size -= 1
+    return position, size
+
+
+@helper
+def _is_flag_letter(cell: int) -> bool:
+    return _FIRST_FLAG_LETTER <= cell & CODE <= _LAST_FLAG_LETTER
+
+
+@helper
+def _is_repeat(out: np.ndarray, previous: int, token: int, end: int) -> bool:
+    if token - 1 - previous != end - token:
+        return False
+    offset = 0
+    while token + offset < end and out[previous + offset] == out[token + offset]:
+        offset += 1
+    return token + offset == end
+
+
+@helper
+def _join_spaced_letters(tokens: np.ndarray, folded: np.ndarray) -> int:
+    """Copy tokens back, closing up `غ ب ي` and `ح . م . ا . ر`. Returns the new length."""
+    size = position = 0
+    while position < len(tokens):
+        script = tokens[position] & MARK
+        letters, last, following = 0, position, position
+        while _is_lone_letter(tokens, following, script):
+            folded[size + letters] = tokens[following]
+            letters, last, following = letters + 1, following, following + 2
+            if markup.at(tokens, following) in (_DOT, _COMMA, _STAR, _HYPHEN):
+                following += 2
+        # Arabizi has true runs of three, such as `w b l`.
+        if letters >= (3 if script == ARABIC else 4):
+            size, position = size + letters, last + 1
+        else:
+            folded[size] = tokens[position]
+            size, position = size + 1, position + 1
+    return size
+
+
+@helper
+def _is_lone_letter(tokens: np.ndarray, position: int, script: int) -> bool:
+    return (
+        script in (ARABIC, LATIN)
+        and markup.at(tokens, position) & (MARK | DIGIT) == script
+        and (position == 0 or tokens[position - 1] == SPACE)
+        and markup.at(tokens, position + 1) <= SPACE
+    )
