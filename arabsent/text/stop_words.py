@@ -1,0 +1,95 @@
+"""Stop words by dialect. Negators are never among them: they turn a sentence's meaning."""
+
+from collections.abc import Iterable
+from itertools import chain
+from typing import Any, Self
+
+from arabsent.text.base import TextToText
+from arabsent.text.inputs import Texts, as_texts
+from arabsent.text.normalizing import normalize
+from arabsent.text.particles import whole_words
+from arabsent.text.word_lists import Dialects, in_dialects, shipped_rows, spellings
+
+
+def negators(dialects: Dialects = None) -> frozenset[str]:
+    """The negators of one word, normalised, also with و attached."""
+    return _words("negators", dialects)
+
+
+def stop_words(dialects: Dialects = None) -> frozenset[str]:
+    """The stop words, normalised, also with و attached."""
+    return _words("stop_words", dialects) - negators()
+
+
+def _words(table: str, dialects: Dialects) -> frozenset[str]:
+    rows = in_dialects(shipped_rows(table), dialects)
+    words = {word for word in normalize(chain(*map(spellings, rows))) if " " not in word}
+    joined = {"و" + word for word in words if not word.isascii()}
+    return frozenset(words | (joined - whole_words()))
+
+
+class StopWordRemover(TextToText):
+    """Drop function words, in Arabic script, Arabizi, English and French, and keep negators.
+
+    Words are compared in normalised form, and those that stay are left as they were written.
+    Put it after `ArabicNormalizer`, which parts words from the punctuation that touches them.
+
+    Parameters
+    ----------
+    dialects : str or list of str, default=None
+        Use only the words common to all Arabic and those of these varieties: "msa", "levantine",
+        "gulf", "egyptian", "iraqi", "maghrebi", "english", "french". None uses all.
+    extra : list of str, default=()
+        Further words to drop.
+    keep : list of str, default=()
+        Words never to drop.
+
+    Examples
+    --------
+    >>> StopWordRemover().transform(["الأكل في هيدا المطعم مش طيب"])
+    ['الأكل المطعم مش طيب']
+    """
+
+    def __init__(
+        self, dialects: Dialects = None, extra: Iterable[str] = (), keep: Iterable[str] = ()
+    ) -> None:
+        self.dialects = dialects
+        self.extra = extra
+        self.keep = keep
+
+    def transform(self, X: Texts) -> list[str]:
+        """Drop the stop words of each text."""
+        texts = as_texts(X)
+        written = list(set(chain.from_iterable(map(str.split, texts))))
+        unwanted = self.get_stop_words()
+        dropped = {
+            word for word, form in zip(written, normalize(written), strict=True) if form in unwanted
+        }
+        return [" ".join([word for word in text.split() if word not in dropped]) for text in texts]
+
+    def get_stop_words(self) -> frozenset[str]:
+        """The normalised words that it drops."""
+        params = self._plain_params()
+        if getattr(self, "_known", (None,))[0] != params:
+            words = stop_words(self.dialects).union(normalize(self.extra))
+            self._known = (params, words.difference(normalize(self.keep), [""]))
+        return self._known[1]
+
+    def export_state(self) -> dict[str, Any]:
+        """What `arabsent.save` stores."""
+        return {"params": self._plain_params(), "words": sorted(self.get_stop_words())}
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self:
+        """Restore a remover that keeps to the words that it was saved with."""
+        remover = cls(**state["params"])
+        remover._known = (remover._plain_params(), frozenset(as_texts(state["words"])))
+        return remover
+
+    def _plain_params(self) -> dict[str, Any]:
+        is_plain = self.dialects is None or isinstance(self.dialects, str)
+        return {
+            "dialects": self.dialects if is_plain else as_texts(self.dialects),
+            "extra": as_texts(self.extra),
+            "keep": as_texts(self.keep),
+        }

@@ -1,0 +1,45 @@
+"""The shipped tables of words, and the dialects that mark their rows."""
+
+import csv
+from collections.abc import Iterable, Mapping
+from functools import cache
+
+from arabsent.archive.shipped import data_folder
+from arabsent.errors import ArabsentError
+
+DIALECTS = ("msa", "levantine", "gulf", "egyptian", "iraqi", "maghrebi", "english", "french")
+COMMON = "common"  # Marks a word that every variety of Arabic uses.
+
+Row = Mapping[str, str]
+Dialects = str | Iterable[str] | None
+
+
+@cache
+def shipped_rows(table: str) -> tuple[Row, ...]:
+    """The rows of `lexicons/<table>.tsv`."""
+    path = data_folder("lexicons") / f"{table}.tsv"
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return tuple(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE, restval=""))
+
+
+def listed(cell: str) -> list[str]:
+    """The items of a cell that holds several, parted by Latin or Arabic commas."""
+    return [item for item in map(str.strip, cell.replace("،", ",").split(",")) if item]
+
+
+def spellings(row: Row) -> list[str]:
+    """A row's term, then its Arabizi forms."""
+    return [row["term"], *listed(row.get("arabizi", ""))]
+
+
+def in_dialects(rows: Iterable[Row], dialects: Dialects) -> list[Row]:
+    """The rows marked for one of these dialects, as common, or not at all. `None` keeps all."""
+    if dialects is None:
+        return list(rows)
+    wanted = {dialects} if isinstance(dialects, str) else set(dialects)
+    if unknown := wanted - set(DIALECTS):
+        raise ArabsentError(
+            f"Unknown dialect {min(map(repr, unknown))}. Choose among {', '.join(DIALECTS)}."
+        )
+    wanted.add(COMMON)
+    return [row for row in rows if wanted.intersection(listed(row.get("dialect") or COMMON))]
