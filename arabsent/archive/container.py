@@ -20,6 +20,7 @@ MAX_DOCUMENT_BYTES = 256 * 1024**2
 _DOCUMENT = "arabsent.json"
 _ARRAY = "$array"
 _NUMERIC_KINDS = "biuf"
+_SLOW_TO_PACK = 64 * 1024**2  # An array so large is a network's weights, which barely shrink.
 # What zipfile, zlib, json and numpy raise on altered bytes.
 _DAMAGE = (
     zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, TypeError,
@@ -45,7 +46,8 @@ def write(path: str | os.PathLike[str], content: Any) -> None:
         archive.writestr(zipfile.ZipInfo(_DOCUMENT), document, zipfile.ZIP_DEFLATED)
         for number, array in enumerate(arrays):
             member = zipfile.ZipInfo(f"arrays/{number}")
-            archive.writestr(member, array.tobytes(), zipfile.ZIP_DEFLATED, compresslevel=4)
+            packing = zipfile.ZIP_DEFLATED if array.nbytes < _SLOW_TO_PACK else zipfile.ZIP_STORED
+            archive.writestr(member, array.tobytes(), packing, compresslevel=4)
 
 
 def read(path: str | os.PathLike[str]) -> Any:

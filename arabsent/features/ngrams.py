@@ -1,0 +1,224 @@
+"""Word and character n-grams as a scikit-learn step."""
+
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from arabsent.archive.checks import checked_array
+from arabsent.errors import ArabsentError
+from arabsent.features.counting import apply_tfidf, count_matrix, inverse_frequency
+from arabsent.features.key_index import KeyIndex
+from arabsent.features.ngram_kernel import NONE, Ngrams, Range, ngrams
+from arabsent.text.base import TextEstimator
+from arabsent.text.characters import CODE, SPACE, CharacterTables, character_tables, only
+from arabsent.text.inputs import Texts
+from arabsent.text.normalizing import (
+    FEATURISER_VERSION,
+    Tokens,
+    check_featuriser,
+    decode,
+    map_tokens,
+)
+
+WEIGHTINGS = ("tfidf", "count", "binary")
+LONGEST_NGRAM = 10
+
+
+class NgramVectorizer(TransformerMixin, TextEstimator):
+    """Count word and character n-grams into one sparse matrix.
+
+    Words, emoji and punctuation marks are tokens, and diacritics do not cut a word. Spelling is
+    left as it is, so put an `ArabicNormalizer` before it.
+
+    Parameters
+    ----------
+    word_ngrams : (int, int) or None, default=(1, 2)
+        The shortest and longest runs of tokens.
+    char_ngrams : (int, int) or None, default=(2, 5)
+        The shortest and longest runs of characters inside a token, with a space at either end.
+    weighting : {"tfidf", "count", "binary"}, default="tfidf"
+        TF-IDF rows have length one.
+    sublinear_tf : bool, default=True
+        With TF-IDF, replace a count by one plus its logarithm.
+    min_df : int, default=1
+        Keep the n-grams that occur in at least this many texts.
+    max_features : int or None, default=None
+        Keep only this many, those that occur in the most texts.
+    lowercase : bool, default=True
+        Lower the case first.
+
+    Attributes
+    ----------
+    idf_ : ndarray of shape (n_features,)
+        Each column's inverse document frequency. Columns run from common to rare.
+
+    Examples
+    --------
+    >>> vectorizer = NgramVectorizer(char_ngrams=None, weighting="count")
+    >>> vectorizer.fit_transform(["مش حلو", "حلو😍"]).shape
+    (2, 5)
+    """
+
+    def __init__(
+        self,
+        word_ngrams: Range | None = (1, 2),
+        char_ngrams: Range | None = (2, 5),
+        *,
+        weighting: str = "tfidf",
+        sublinear_tf: bool = True,
+        min_df: int = 1,
+        max_features: int | None = None,
+        lowercase: bool = True,
+    ) -> None:
+        self.word_ngrams = word_ngrams
+        self.char_ngrams = char_ngrams
+        self.weighting = weighting
+        self.sublinear_tf = sublinear_tf
+        self.min_df = min_df
+        self.max_features = max_features
+        self.lowercase = lowercase
+
+    def fit(self, X: Texts, y: Any = None) -> Self:
+        """Learn the n-grams and their frequencies."""
+        self._learn(X)
+        return self
+
+    def fit_transform(self, X: Texts, y: Any = None) -> sparse.csr_matrix:
+        """Learn the n-grams, and return the matrix of the same texts."""
+        counts, kept = self._learn(X)
+        if len(kept) < counts.shape[1]:
+            return self._weigh(counts[:, kept])
+        counts.indices = np.argsort(kept).astype(counts.indices.dtype)[counts.indices]
+        counts.has_sorted_indices = False
+        return self._weigh(counts)
+
+    def transform(self, X: Texts) -> sparse.csr_matrix:
+        """One row for each text. N-grams that `fit` did not see are ignored."""
+        check_is_fitted(self)
+        ranges = self._ranges()
+
+        def to_matrix(tokens: Tokens) -> sparse.csr_matrix:
+            keys, bounds, _ = ngrams(tokens, *ranges)
+            return self._weigh(count_matrix(self._index.find(keys), bounds, len(self._index)))
+
+        return sparse.vstack(list(map_tokens(to_matrix, X, self._tables)), format="csr")
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """Each column's n-gram. Character n-grams are in square brackets."""
+        check_is_fitted(self)
+        return np.array(decode(self._names).split("\n")[:-1], dtype=object)
+
+    def export_state(self) -> dict[str, Any]:
+        """What `arabsent.save` stores."""
+        check_is_fitted(self)
+        return {
+            "params": self.get_params(),
+            "featuriser": FEATURISER_VERSION,
+            "tables": self._tables.export_state(),
+            "keys": self._index.keys,
+            "idf": self.idf_,
+            "names": self._names,
+        }
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self:
+        """Restore what `export_state` gave."""
+        check_featuriser(state["featuriser"])
+        params = {k: tuple(v) if isinstance(v, list) else v for k, v in state["params"].items()}
+        vectorizer = cls(**params)
+        vectorizer._ranges()
+        vectorizer._tables = CharacterTables.from_state(state["tables"])
+        vectorizer._index = KeyIndex(checked_array(state["keys"], np.uint64, (None,)))
+        vectorizer.idf_ = checked_array(state["idf"], np.float32, (len(vectorizer._index),))
+        vectorizer._names = checked_array(state["names"], np.int32, (None,))
+        return vectorizer
+
+    def _ranges(self) -> tuple[Range, Range]:
+        """Check the parameters, and give the two ranges as the kernel takes them."""
+        if self.weighting not in WEIGHTINGS:
+            raise ArabsentError(f"weighting must be one of {WEIGHTINGS}, not {self.weighting!r}.")
+        for name, least in (("min_df", self.min_df), ("max_features", self.max_features)):
+            if least is not None and not (isinstance(least, Integral) and least >= 1):
+                raise ArabsentError(f"{name} must be a whole number from 1, not {least!r}.")
+        if self.word_ngrams is None and self.char_ngrams is None:
+            raise ArabsentError("Give word_ngrams, char_ngrams or both.")
+        return _checked_range(self.word_ngrams), _checked_range(self.char_ngrams)
+
+    def _learn(self, X: Texts) -> tuple[sparse.csr_matrix, np.ndarray]:
+        """Return the counts of all n-grams, and the columns to keep in their new order."""
+        ranges = self._ranges()
+        tables = character_tables(only(lowercase=bool(self.lowercase)))
+        index, blocks, names = KeyIndex(), [], []
+        for tokens in map_tokens(lambda tokens: tokens, X, tables):
+            found, known = ngrams(tokens, *ranges, with_spans=True), len(index)
+            columns = index.add(found.keys)
+            names.append(_spell_new(tokens, found, columns, known))
+            blocks.append(count_matrix(columns, found.bounds, len(index)))
+        for block in blocks:
+            block.resize(block.shape[0], len(index))
+        counts = sparse.vstack(blocks, format="csr")
+
+        frequency = np.bincount(counts.indices, minlength=len(index))
+        # Ties go by key: the order of first appearance would spell out the training texts.
+        by_key = np.argsort(index.keys)
+        kept = by_key[np.argsort(-frequency[by_key], kind="stable")]
+        kept = kept[frequency[kept] >= self.min_df][: self.max_features]
+        if not len(kept):
+            raise ArabsentError(f"No n-gram occurs in {self.min_df} or more of these texts.")
+        self._tables, self._index = tables, KeyIndex(index.keys[kept])
+        self._names = _pick_lines(np.concatenate(names), kept)
+        self.idf_ = inverse_frequency(frequency[kept], counts.shape[0])
+        return counts, kept
+
+    def _weigh(self, counts: sparse.csr_matrix) -> sparse.csr_matrix:
+        if self.weighting == "tfidf":
+            apply_tfidf(counts, self.idf_, bool(self.sublinear_tf))
+        elif self.weighting == "binary":
+            counts.data[:] = 1
+        return counts
+
+
+def _checked_range(lengths: Any) -> Range:
+    if lengths is None:
+        return NONE
+    is_pair = isinstance(lengths, tuple | list) and len(lengths) == 2
+    if is_pair and all(isinstance(length, Integral) for length in lengths):
+        low, high = map(int, lengths)
+        if 1 <= low <= high <= LONGEST_NGRAM:
+            return low, high
+    raise ArabsentError(
+        f"An n-gram range is (shortest, longest), from 1 to {LONGEST_NGRAM}, not {lengths!r}."
+    )
+
+
+def _gather(cells: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """The slices of `cells`, end to end."""
+    shifts = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+    return cells.take(shifts + np.arange(len(shifts)), mode="wrap")
+
+
+def _spell_new(tokens: Tokens, found: Ngrams, columns: np.ndarray, known: int) -> np.ndarray:
+    """The names of the columns from `known` on, a line each, as code points."""
+    new = np.flatnonzero(columns >= known)
+    occurrence = np.empty(columns.max(initial=known - 1) + 1 - known, dtype=np.int64)
+    occurrence[columns[new] - known] = new
+    spans = found.spans[occurrence]
+    bracketed = spans[:, 0] > spans[:, 1]
+    lengths = np.abs(spans[:, 1] - spans[:, 0]) + 2 * bracketed + 1
+    starts = np.minimum(spans[:, 0], spans[:, 1]) - bracketed
+    names = np.maximum(_gather(tokens.cells, starts, lengths) & CODE, SPACE)
+    newlines = np.cumsum(lengths) - 1
+    names[newlines] = ord("\n")
+    names[(newlines - 1)[bracketed]] = ord("]")
+    names[(newlines + 1 - lengths)[bracketed]] = ord("[")
+    return names
+
+
+def _pick_lines(lines: np.ndarray, chosen: np.ndarray) -> np.ndarray:
+    ends = np.flatnonzero(lines == ord("\n")) + 1
+    lengths = np.diff(ends, prepend=0)
+    return _gather(lines, (ends - lengths)[chosen], lengths[chosen])

@@ -1,0 +1,82 @@
+"""Saving and loading estimators, from the state that each exports."""
+
+import os
+from typing import Any
+
+from arabsent import __version__, archive
+from arabsent.errors import ArabsentError
+from arabsent.pipelines import registry
+
+_ESTIMATOR = "$estimator"
+_HUB = "hf:"  # Asked for by name, so that a mistyped path never reaches the network.
+_PLAIN = (str, int, float, bool, type(None))
+
+
+def save(model: Any, path: str | os.PathLike[str]) -> None:
+    """Write a fitted model to one self-contained file of JSON and arrays, with no pickle.
+
+    Parameters
+    ----------
+    model : estimator
+        One of arabsent's estimators, or a Pipeline of the parts that `arabsent train` can build.
+    path : str or path
+        An earlier file there is replaced only once the new one is whole.
+    """
+    archive.write(path, {"saved_by": __version__, "model": _flatten(model)})
+
+
+def load(model: str | os.PathLike[str]) -> Any:
+    """Open a shipped model, or a file that `save` wrote. No code from the file is run.
+
+    Parameters
+    ----------
+    model : str or path
+        "sentiment", "hate", "dialect", or the path of a saved model. With the transformers extra,
+        also the folder of a fine-tuned transformer, or "hf:" and its name on the Hugging Face Hub.
+
+    Examples
+    --------
+    >>> load("sentiment").predict(["الخدمة بتجنن"]).tolist()
+    ['positive']
+    """
+    path = archive.model_path(model)
+    if os.fspath(model).startswith(_HUB) or (path / "config.json").is_file():
+        from arabsent.neural.classifier import BertClassifier
+
+        return BertClassifier.from_pretrained(os.fspath(model).removeprefix(_HUB))
+    if not path.is_file():
+        raise ArabsentError(
+            f"There is no model {os.fspath(model)!r}. Give the path of a saved model, or one of: "
+            f"{', '.join(archive.SHIPPED_MODELS)}."
+        )
+    content = archive.read(path)
+    try:
+        if _ESTIMATOR not in content["model"]:
+            raise ValueError("it holds no estimator")
+        return _rebuild(content["model"])
+    except (ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
+        reason = f"it lacks {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
+        raise ArabsentError(f"{path} is not a usable model: {reason}.") from None
+
+
+def _flatten(value: Any) -> Any:
+    if isinstance(value, _PLAIN):
+        return value
+    if isinstance(value, dict):
+        return {key: _flatten(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_flatten(item) for item in value]
+    if type(value).__module__ == "numpy":
+        return value
+    name, state = registry.export(value)
+    return {_ESTIMATOR: name, "state": _flatten(state)}
+
+
+def _rebuild(value: Any) -> Any:
+    if isinstance(value, list):
+        return [item if isinstance(item, _PLAIN) else _rebuild(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if _ESTIMATOR in value:
+        return registry.restore(value[_ESTIMATOR], _rebuild(value["state"]))
+    return {key: _rebuild(item) for key, item in value.items()}
