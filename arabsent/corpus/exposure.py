@@ -24,8 +24,10 @@ class Exposure:
     seen: np.ndarray
 
     @classmethod
-    def of(cls, texts: Sequence[str]) -> "Exposure":
-        """Look the texts up among the rows that the shipped knowledge was trained on."""
+    def of(cls, texts: Sequence[str], matters: bool = True) -> "Exposure":
+        """Look the texts up among the knowledge's training rows, if that knowledge is in play."""
+        if not matters:
+            return cls(np.zeros(len(texts), dtype=bool))
         from arabsent.classifiers.knowledge import seen_rows  # Loads the shipped files.
 
         return cls(np.asarray(seen_rows(texts), dtype=bool))
@@ -41,17 +43,19 @@ class Exposure:
         return np.ones_like(self.seen) if self.is_known_corpus else ~self.seen
 
     @property
-    def note(self) -> str:
-        """What was done and why, or an empty string."""
-        if not self.seen.any():
-            return ""
-        cause = (
+    def cause(self) -> str:
+        """How many rows were seen, as the start of a sentence."""
+        return (
             f"The shipped knowledge was trained on {self.seen.sum():,} of these "
             f"{len(self.seen):,} texts"
         )
+
+    @property
+    def note(self) -> str:
+        """What was done and why, or an empty string."""
         if self.is_known_corpus:
-            return f"{cause}, so its supervised part is switched off for this score."
-        return f"{cause}, so they are left out of the score."
+            return f"{self.cause}, so its supervised part is switched off for this score."
+        return f"{self.cause}, so they are left out of the score." if self.seen.any() else ""
 
     def fair(self, model: BaseEstimator) -> BaseEstimator:
         """An unfitted copy of a model, without supervised knowledge if that knows the corpus."""
@@ -61,9 +65,7 @@ class Exposure:
 
 def check_exposure(models: Iterable[BaseEstimator], texts: Sequence[str]) -> Exposure:
     """Find out how to score these models fairly on these texts."""
-    if any(map(uses_knowledge, models)):
-        return Exposure.of(texts)
-    return Exposure(np.zeros(len(texts), dtype=bool))
+    return Exposure.of(texts, any(map(uses_knowledge, models)))
 
 
 def uses_knowledge(model: BaseEstimator) -> bool:

@@ -1,0 +1,52 @@
+"""`--map` and `--drop`, for every command that reads labels."""
+
+import functools
+import re
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+_COMMA = re.compile("[,،]")
+
+
+def label_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add the two options, and pass them on as one argument, `label_rules`."""
+
+    @click.option(
+        "--map",
+        "mapping",
+        multiple=True,
+        metavar="OLD[,OLD]=NEW",
+        callback=_parse_mapping,
+        help="Rename or merge labels, as in --map 1,2=negative. Repeatable.",
+    )
+    @click.option(
+        "--drop", multiple=True, metavar="LABEL", help="Leave out a label's rows. Repeatable."
+    )
+    @functools.wraps(command)
+    def with_rules(mapping: dict[str, str], drop: tuple[str, ...], **arguments: Any) -> Any:
+        from arabsent.corpus.labels import LabelRules
+
+        return command(label_rules=LabelRules(mapping, drop), **arguments)
+
+    return with_rules
+
+
+def _parse_mapping(_context: Any, _option: Any, rules: tuple[str, ...]) -> dict[str, str]:
+    mapping: dict[str, str] = {}
+    for rule in rules:
+        sources: list[str] = []
+        # Commas part both the labels of one rule and whole rules: "1,2=bad,5=good".
+        for part in _COMMA.split(rule):
+            source, equals, target = (piece.strip() for piece in part.partition("="))
+            sources.append(source)
+            if not source or "=" in target or (equals and not target):
+                break
+            while equals and sources:
+                label = sources.pop()
+                if mapping.setdefault(label, target) != target:
+                    raise click.BadParameter(f"{label!r} is given two new names.")
+        if sources:
+            raise click.BadParameter(f"{rule!r} is not of the form OLD=NEW or OLD,OLD=NEW.")
+    return mapping
