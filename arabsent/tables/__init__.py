@@ -10,20 +10,21 @@ if TYPE_CHECKING:
     from arabsent.tables.extending import add_columns
     from arabsent.tables.labels import Labelled, fold_labels, label_key, read_labelled
     from arabsent.tables.reading import open_table, read_table
+    from arabsent.tables.sources import Upload
     from arabsent.tables.table import Table
     from arabsent.tables.writing import check_output, check_table_output, table_writer, write_table
 
 __all__ = [
-    "AUTOMATIC", "FilePath", "Labelled", "Reading", "Table", "add_columns", "check_output",
-    "check_table_output", "find_column", "fold_labels", "label_key", "named_column", "open_table",
-    "read_labelled", "read_table", "table_writer", "write_table",
+    "AUTOMATIC", "FilePath", "Labelled", "Reading", "Table", "Upload", "add_columns",
+    "check_output", "check_table_output", "find_column", "fold_labels", "label_key", "named_column",
+    "open_table", "read_labelled", "read_table", "table_writer", "write_table",
 ]  # fmt: skip
 
 
 def __getattr__(name: str) -> Any:
     # The names load on first use, since `--help` needs `Reading` and cannot wait for Arrow.
     if name in __all__:
-        for module in ("table", "columns", "reading", "writing", "labels", "extending"):
+        for module in ("table", "sources", "columns", "reading", "writing", "labels", "extending"):
             if found := getattr(import_module(f"{__name__}.{module}"), name, None):
                 return found
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

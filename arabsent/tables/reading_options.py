@@ -7,6 +7,10 @@ FilePath = str | os.PathLike[str]
 
 STANDARD_STREAM = "-"
 FORMATS = ("csv", "tsv", "txt", "xlsx", "jsonl", "json", "parquet")
+EXTENSIONS = {f".{name}": name for name in FORMATS} | {
+    ".tab": "tsv", ".ndjson": "jsonl", ".pq": "parquet",
+    ".xlsm": "xlsx", ".xlsb": "xlsx", ".xls": "xlsx", ".ods": "xlsx",
+}  # fmt: skip
 QUOTES = ("csv", "plain")
 
 

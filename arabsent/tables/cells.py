@@ -1,0 +1,74 @@
+"""Single cells: how any of them reads as text, and what kind of thing a text is."""
+
+import datetime
+import json
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import Any
+
+
+class _Absent:
+    """The cell of a JSON record that lacks the key, which is not the same as holding null."""
+
+
+ABSENT = _Absent()
+
+_NUMBER = re.compile(r"[-+]?[\d.,٫٬]*\d(e[-+]?\d+)?%?", re.IGNORECASE)
+_MONTH = (
+    r"((jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*|يناير|فبراير|مارس|[اأإ]بريل|مايو"
+    r"|يوني[وه]|يولي[وه]|[اأ]غسطس|سبتمبر|[اأ]كتوبر|نوفمبر|ديسمبر|(كانون|تشرين) \w+|شباط|[اآ]ذار"
+    r"|نيسان|[اأ]يار|حزيران|تموز|[اآ]ب|[اأ]يلول)"
+)
+_DATE = re.compile(
+    r"(\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"
+    rf"|([a-z]+,? )?(\d\d?[- ]{_MONTH}|{_MONTH} \d\d?),?[- ]\d\d+)"
+    r"([-+:.,\d ]|[TZصم]|[AP]M|UTC|GMT)*",
+    re.IGNORECASE,
+)
+_CODE = re.compile(r"""https?://\S+|\[\]|[\[{]+["'].*[\]}]""", re.DOTALL)
+_DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f]")
+_LETTER = re.compile(r"[^\W\d_]")
+_LOOK_ALIKES = str.maketrans("أإآىةیک", "ااايهيك", "ـ")
+
+
+def cell_text(cell: Any) -> str:
+    """Any cell as text. A missing one is empty, and a date is in ISO form."""
+    if isinstance(cell, str):
+        return cell
+    if cell is None or cell is ABSENT or (isinstance(cell, float) and cell != cell):
+        return ""
+    if isinstance(cell, dict | list):
+        return json.dumps(cell, ensure_ascii=False, default=cell_text)
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e16:
+        return str(int(cell))  # The label 1.0 is the label 1.
+    if isinstance(cell, bytes):
+        return cell.decode(errors="backslashreplace")
+    if isinstance(cell, datetime.datetime):
+        return cell.isoformat(sep=" ")
+    return str(cell)
+
+
+def kind(text: str) -> str:
+    """One of blank, date, number, code (a link or a nested value), symbols, word and phrase."""
+    text = _DIRECTION_MARKS.sub("", text[:2000]).strip()
+    if not text:
+        return "blank"
+    for name, pattern in (("date", _DATE), ("number", _NUMBER), ("code", _CODE)):
+        if (len(text) < 50 or name == "code") and pattern.fullmatch(text):
+            return name
+    if not _LETTER.search(text):
+        return "symbols"
+    return "phrase" if len(text.split(maxsplit=1)) > 1 else "word"
+
+
+def repeats(texts: Sequence[str]) -> bool:
+    """Whether the filled cells keep to a few values, as labels do."""
+    filled = [text.strip().casefold() for text in texts if text.strip()]
+    return 0 < len(set(filled)) <= min(len(filled) / 2, 50)
+
+
+def plain_spelling(text: str) -> str:
+    """A name or label without case, diacritics, invisible marks or look-alike letters."""
+    letters = unicodedata.normalize("NFKC", text).casefold().translate(_LOOK_ALIKES)
+    return "".join(letter for letter in letters if unicodedata.category(letter) not in ("Mn", "Cf"))

@@ -1,0 +1,164 @@
+"""Which column holds the texts, the labels or the dates."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Literal, overload
+
+import numpy as np
+
+from arabsent.errors import ArabsentError
+from arabsent.tables.cells import kind, repeats
+from arabsent.tables.names import NAMES, OTHER_NAMES, hints_at, is_known, name_words
+from arabsent.tables.reading_options import AUTOMATIC, Reading
+from arabsent.tables.table import Table
+
+log = logging.getLogger(__name__)
+
+SAMPLE_ROWS = 400
+
+
+@overload
+def find_column(
+    table: Table, role: str, reading: Reading = ..., required: Literal[True] = ...
+) -> str: ...
+@overload
+def find_column(
+    table: Table, role: str, reading: Reading = ..., required: bool = ...
+) -> str | None: ...
+def find_column(
+    table: Table, role: str, reading: Reading = AUTOMATIC, required: bool = True
+) -> str | None:
+    """The name of the column of texts, labels or dates.
+
+    It is the one that `reading` names, or else the one with a usual English or Arabic name, or
+    else the only one whose content fits. Where several could be meant, the error lists them.
+
+    Parameters
+    ----------
+    table : Table
+    role : {"text", "label", "date"}
+    reading : Reading
+    required : bool
+        Whether a table without such a column is an error, rather than giving `None`.
+    """
+    option = f"--{role}-column"
+    if (chosen := getattr(reading, f"{role}_column")) is not None:
+        return named_column(table, chosen, option)
+    # Spread over the table, since a file is often sorted by its labels.
+    rows = np.linspace(0, len(table) - 1, min(len(table), SAMPLE_ROWS)).astype(int)
+    sample = _Sample(table.take(rows), role, reading)
+    found = next(filter(None, sample.candidates()), [])
+    if len(found) > 1:
+        raise ArabsentError(
+            f"Several columns could hold the {role}s: {listed(found)}. Choose one with {option}."
+        )
+    if found:
+        if len(table.names) > 1:
+            log.info(f'Taking the {role}s from the column "{found[0]}".')
+        return found[0]
+    if not required:
+        return None
+    if len(table.names) == 1:
+        raise ArabsentError(
+            f"No column holds {role}s: the file was read as a single column. If its lines hold "
+            "several cells, give the character between them with --delimiter."
+        )
+    raise ArabsentError(
+        f"No column seems to hold {role}s. Choose one of {listed(table.names)} with {option}."
+    )
+
+
+def named_column(table: Table, name: str, option: str) -> str:
+    """The column that a user gave to `option`, by its name in any case or by its number."""
+    if name in table.columns:
+        return name
+    alike = [own for own in table.names if name_words(own) == name_words(name) != ()]
+    if len(alike) == 1:
+        return alike[0]
+    if name.isdecimal() and 1 <= int(name) <= len(table.names):
+        return table.names[int(name) - 1]
+    raise ArabsentError(
+        f'{option}: there is no column "{name}". The columns are {listed(table.names)}.'
+    )
+
+
+def listed(names: Iterable[str], most: int = 20) -> str:
+    """Names for a message, quoted and on one line."""
+    quoted = [f'"{" ".join(name.split())[:60]}"' for name in names]
+    return ", ".join(quoted[:most]) + (f" and {len(quoted) - most:,} more" * (len(quoted) > most))
+
+
+class _Sample:
+    """Some rows of a table, judged for one role."""
+
+    def __init__(self, table: Table, role: str, reading: Reading) -> None:
+        self.table, self.role = table, role
+        given = {other: getattr(reading, f"{other}_column") for other in NAMES}
+        spoken_for = {
+            named_column(table, name, f"--{other}-column")
+            for other, name in given.items()
+            if name is not None
+        }
+        self.names = [name for name in table.names if name not in spoken_for]
+
+    def candidates(self) -> Iterator[list[str]]:
+        """Sets of columns that could have the role, from the surest evidence down."""
+        groups = [
+            # By the heading as written, so that two columns both called `text` are both found.
+            [name for name in self.names if name_words(self._heading(name)) in group]
+            for group in NAMES[self.role]
+        ]
+        for named in groups:
+            yield [name for name in named if self._could_be(name)]
+        hinted = [name for name in self.names if hints_at(name, self.role)]
+        yield [name for name in hinted if self._strength(name)]
+        unnamed = [name for name in self.names if not is_known(name)]
+        strengths = {name: self._strength(name) for name in unnamed}
+        for least in (3, 2):
+            yield [name for name in unnamed if strengths[name] >= least]
+        if self.role == "date":
+            return
+        for named in groups:  # Rightly named, though empty or numeric so far.
+            yield [name for name in named if not self._is_nested(name)]
+        yield [name for name in unnamed if strengths[name]]
+        if self.role == "text" and len(self.table.names) == 1:
+            yield [name for name in self.names if not self._is_nested(name)]
+
+    def _heading(self, name: str) -> str:
+        return self.table.headings.get(name, name)
+
+    def _is_nested(self, name: str) -> bool:
+        return any(isinstance(cell, dict | list) for cell in self.table.values(name))
+
+    def _shares(self, name: str) -> Counter[str]:
+        """Each kind's percentage of the filled cells."""
+        kinds = Counter(map(kind, self.table.texts(name)))
+        del kinds["blank"]
+        return Counter({key: 100 * count // kinds.total() for key, count in kinds.items()})
+
+    def _could_be(self, name: str) -> bool:
+        """Whether a rightly named column is not plainly something else: `comments` may count."""
+        shares = self._shares(name)
+        if self.role == "text":
+            return shares["phrase"] + shares["word"] > 0 and not self._is_nested(name)
+        if self.role == "date":  # A date called so is parsed, or refused, whatever its form.
+            return bool(shares) and (shares["date"] > 0 or name_words(name) in NAMES["date"][0])
+        return bool(shares) and not self._is_nested(name)
+
+    def _strength(self, name: str) -> int:
+        """How well the content fits the role, from 0 to 3."""
+        shares, texts = self._shares(name), self.table.texts(name)
+        if self.role == "date":
+            return 3 * (shares["date"] >= 80)
+        if name_words(name) in OTHER_NAMES or name_words(name)[-1:] in OTHER_NAMES:
+            return 0  # Such as `comment_id` and `review_author`.
+        if self.role == "text":
+            worded = shares["phrase"] + shares["word"] >= 50
+            return worded * (1 + (shares["phrase"] >= 30) + (not repeats(texts)))
+        short = max(map(len, texts), default=0) <= 40 and shares["date"] + shares["code"] < 50
+        if short and len(set(filter(str.strip, texts))) > 1 and len(self.table.names) > 1:
+            if repeats(texts):
+                return 3 if shares["phrase"] < 50 else 2
+            return int(shares["word"] >= 80)
+        return 0

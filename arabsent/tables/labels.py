@@ -1,0 +1,94 @@
+"""Labelled rows, with one spelling for each class."""
+
+import logging
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from arabsent.errors import ArabsentError
+from arabsent.limits import MAX_CLASSES
+from arabsent.tables.cells import plain_spelling
+from arabsent.tables.columns import find_column, listed
+from arabsent.tables.reading import open_table
+from arabsent.tables.reading_options import AUTOMATIC, Reading
+from arabsent.tables.sources import Input
+from arabsent.tables.table import Table
+
+log = logging.getLogger(__name__)
+
+
+class Labelled(NamedTuple):
+    """The rows of a file that have both a text and a label."""
+
+    texts: list[str]
+    labels: list[str]
+    table: Table
+    text_column: str
+    label_column: str
+
+
+def label_key(label: str) -> str:
+    """What two labels share if they differ only in case, spacing, hamza or a final full stop."""
+    key = "".join(plain_spelling(label).split())
+    return key.rstrip(".") or key
+
+
+def fold_labels(labels: Sequence[str]) -> list[str]:
+    """Give each class its commonest spelling. A blank label becomes `""`."""
+    spellings: dict[str, Counter[str]] = {}
+    keys = {}
+    for label, count in Counter(labels).items():
+        keys[label] = label_key(label)
+        spellings.setdefault(keys[label], Counter())[" ".join(label.split())] += count
+    # A tie goes to the lower case, so that the order of the rows does not matter.
+    chosen = {key: max(seen, key=lambda s: (seen[s], s)) for key, seen in spellings.items()}
+    chosen[""] = ""
+    return [chosen[keys[label]] for label in labels]
+
+
+def read_labelled(path: Input, reading: Reading = AUTOMATIC) -> Labelled:
+    """Read a file's texts and labels, leaving out the rows that lack either."""
+    with open_table(path, reading) as source:
+        batches = []
+        for batch in source:
+            batches.append(batch)
+            if len(batches) == 1 and reading.label_column:  # Refuse a wrong column at once.
+                _checked_labels(batch, find_column(batch, "label", reading))
+    table = Table.concat(batches)
+    if not len(table):
+        raise ArabsentError(f"{source.name} has a header but no rows.")
+    text_column = find_column(table, "text", reading)
+    if reading.label_column is None:  # So that short texts are not taken for the labels too.
+        reading = replace(reading, text_column=text_column)
+    label_column = find_column(table, "label", reading)
+    texts, labels = table.texts(text_column), _checked_labels(table, label_column)
+    if label_column == text_column:
+        raise ArabsentError(
+            f'The column "{text_column}" cannot hold both the texts and the labels. '
+            "Name them with --text-column and --label-column."
+        )
+    kept = [row for row, label in enumerate(labels) if label and texts[row].strip()]
+    if not kept:
+        raise ArabsentError(
+            f'No row has both a text in "{text_column}" and a label in "{label_column}".'
+        )
+    if len(kept) < len(table):
+        log.info(f"Rows left out for lack of a text or a label: {len(table) - len(kept):,}.")
+        texts, labels = [texts[row] for row in kept], [labels[row] for row in kept]
+        table = table.take(kept)
+    return Labelled(texts, labels, table, text_column, label_column)
+
+
+def _checked_labels(table: Table, name: str) -> list[str]:
+    cells = table.texts(name)
+    classes: set[str] = set()
+    for label in dict.fromkeys(cells):
+        classes.add(label_key(label))
+        if len(classes - {""}) > MAX_CLASSES:
+            raise ArabsentError(
+                f'The column "{name}" has over {MAX_CLASSES} different labels, such as '
+                f"{listed([label])}; the limit is {MAX_CLASSES} classes. If it holds texts or "
+                "ids, name the column of labels with --label-column."
+            )
+    return fold_labels(cells)

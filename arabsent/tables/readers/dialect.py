@@ -1,0 +1,160 @@
+"""How a delimited file is written: its delimiter, its quoting and its header."""
+
+import csv
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from arabsent.errors import ArabsentError
+from arabsent.tables.limits import MAX_LINE_BYTES
+from arabsent.tables.readers.layout import SAMPLE_ROWS, Layout, find_layout, names_texts
+from arabsent.tables.reading_options import Reading
+
+DELIMITERS = "\t;,|"  # A tie goes to the one that texts are least likely to hold.
+NO_DELIMITER = "\x1f"  # What the parsers are given for a table of one column.
+
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_SEP_LINE = re.compile(r'"?sep=(.)"?\1*[\r\n]', re.IGNORECASE)
+
+csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_BYTES))
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """How lines divide into cells.
+
+    `plain` says that quotes are ordinary characters, and `spaced` that a space follows each
+    delimiter.
+    """
+
+    delimiter: str
+    plain: bool = False
+    spaced: bool = False
+
+    def split(self, line: str) -> list[str]:
+        """A line's cells, with quotes as ordinary characters."""
+        cells = line.rstrip("\r\n").split(self.delimiter)
+        return [cell.lstrip(" ") for cell in cells] if self.spaced else cells
+
+    def parse(self, lines: list[str], start: int) -> tuple[list[str] | None, int]:
+        """The cells of the row at `start`, or `None` if it breaks CSV's rules; and its lines."""
+        reader = csv.reader(
+            map(lines.__getitem__, range(start, len(lines))),
+            delimiter=self.delimiter,
+            skipinitialspace=self.spaced,
+            strict=True,
+        )
+        try:
+            return next(reader), reader.line_num
+        except csv.Error:
+            return None, reader.line_num
+
+
+@dataclass(frozen=True)
+class Form:
+    """A delimited file's dialect and header, and how many lines come before its data."""
+
+    dialect: Dialect
+    header: list[str]
+    skipped_lines: int
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines with their ends. Only CR and LF end one, unlike in `str.splitlines`."""
+    return _LINE.findall(text)
+
+
+def find_form(sample: str, reading: Reading) -> Form:
+    """Judge a file's form from its first lines."""
+    lines = split_lines(sample)
+    declared = _SEP_LINE.match(sample)  # Excel's way of naming the delimiter.
+    lines = lines[bool(declared) :]
+    given = declared[1] if declared and reading.delimiter is None else reading.delimiter
+    if given and (len(given) > 1 or given in '"\r\n'):
+        raise ArabsentError(f"--delimiter takes one character, `tab` or `none`, not {given!r}.")
+
+    dialect = _dialect(lines, _sniff(lines) if given is None else given or NO_DELIMITER, reading)
+    rows, starts = _first_rows(lines, dialect, reading)
+    layout = find_layout(rows, reading.header_row)
+    if given is None and rows and _is_one_column(rows[layout.start :], layout, dialect):
+        dialect = _dialect(lines, NO_DELIMITER, reading)
+        rows, starts = _first_rows(lines, dialect, reading)
+        layout = find_layout(rows, reading.header_row)
+    if not rows:
+        raise ArabsentError("it is empty.")
+
+    first, *others = rows[layout.start :]
+    if len(first) > 1 and all(cell.startswith(" ") for cell in first[1:] if cell):
+        dialect = replace(dialect, spaced=any(first[1:]) and layout.has_header)
+        rows, starts = _first_rows(lines, dialect, reading)
+        first, *others = rows[layout.start :]
+    others = [row for row in others if any(row)]
+    width = len(first)
+    if others and not layout.has_header:
+        width = max(width, Counter(map(len, others)).most_common(1)[0][0])
+    elif len(others) > 1 and all(row[width:] == [""] for row in others):
+        width += 1  # A delimiter ends every row but the header.
+    skipped = bool(declared) + starts[layout.start + layout.has_header]
+    return Form(dialect, layout.header(rows, width), skipped)
+
+
+def is_table(sample: str, named_header: bool) -> bool:
+    """Whether lines hold consistent tabs or, if `named_header` counts, have such a header."""
+    lines = split_lines(sample)
+    for delimiter in DELIMITERS if named_header else "\t":
+        rows, _ = _first_rows(lines, _dialect(lines, delimiter, Reading()), Reading())
+        widths = Counter(len(row) for row in rows if any(row))
+        if names_texts(rows) and (delimiter == "\t" or len(widths) < 5):
+            return True
+        if delimiter == "\t" and widths.total() > 1:
+            width, count = widths.most_common(1)[0]
+            if width > 1 and count >= 0.9 * widths.total():
+                return True
+    return named_header and bool(_SEP_LINE.match(sample))
+
+
+def _sniff(lines: list[str]) -> str:
+    """The delimiter that gives the most regular rows, by CleverCSV's measure."""
+    from clevercsv.detect_pattern import pattern_score
+    from clevercsv.dialect import SimpleDialect
+
+    sample = "".join(line for line in lines[:100] if line.strip())
+    dialects = [SimpleDialect(mark, quote, "") for mark in DELIMITERS for quote in ('"', "")]
+    return max(dialects, key=lambda dialect: pattern_score(sample, dialect)).delimiter
+
+
+def _dialect(lines: list[str], delimiter: str, reading: Reading) -> Dialect:
+    """A CSV writer leaves no quote outside a quoted cell, so many such show that none was used."""
+    if reading.quotes:
+        return Dialect(delimiter, plain=reading.quotes == "plain")
+    edge = rf"[^{re.escape(delimiter)}\r\n]"
+    rest, quoted = re.subn(rf'(?<!{edge}) ?"(?:[^"]|"")*+"(?!{edge})', "", "".join(lines))
+    return Dialect(delimiter, plain=rest.count('"') // 2 > quoted)
+
+
+def _first_rows(
+    lines: list[str], dialect: Dialect, reading: Reading
+) -> tuple[list[list[str]], list[int]]:
+    """The first rows, and the line at which each of them, and the next, starts."""
+    rows, starts = [], [0]
+    while starts[-1] < len(lines) and len(rows) < SAMPLE_ROWS + (reading.header_row or 0):
+        cells, used = (None, 1) if dialect.plain else dialect.parse(lines, starts[-1])
+        if cells is None:
+            cells, used = dialect.split(lines[starts[-1]]), 1
+        rows.append(cells)
+        starts.append(starts[-1] + used)
+    return rows, starts
+
+
+def _is_one_column(rows: list[list[str]], layout: Layout, dialect: Dialect) -> bool:
+    """Whether the delimiter is only punctuation inside the texts."""
+    if layout.has_header:
+        return len(rows[0]) == 1
+    filled = [row for row in rows if any(row)]
+    widths = Counter(map(len, filled))
+    if not widths or widths.most_common(1)[0][0] == 1:
+        return True
+    if dialect.delimiter == "\t":
+        return False
+    as_in_prose = all(cell.startswith(" ") for row in filled for cell in row[1:])
+    return as_in_prose or widths.most_common(1)[0][1] < 0.75 * len(filled)

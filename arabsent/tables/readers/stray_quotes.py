@@ -1,0 +1,97 @@
+"""Rows swallowed between a quote that one text opens and a later text closes.
+
+That is valid CSV for one cell with line breaks, so no parser objects. What gives it away is that
+the cell's lines begin and end with the other cells of whole rows.
+"""
+
+import warnings
+from collections.abc import Iterator
+
+import pyarrow.compute as pc
+
+from arabsent.errors import ArabsentError
+from arabsent.tables.cells import kind, repeats
+from arabsent.tables.readers.dialect import split_lines
+from arabsent.tables.readers.layout import SAMPLE_ROWS
+from arabsent.tables.table import Table
+
+
+def check_for_swallowed_rows(batch: Table, delimiter: str, first_line: int) -> None:
+    """Refuse a batch in which a quoted cell seems to hold rows of the table."""
+    columns: list[_Column] = []
+    for position, name in enumerate(batch.names):
+        cells = _with_line_breaks(batch, name)
+        if len(batch.names) == 1:
+            if 0 < len(cells) <= 2:  # More of them, and line breaks are the file's habit.
+                warnings.warn(
+                    f'The text that starts "{_opening(cells[0])}" is in quotes over several '
+                    "lines, and is read as one row. If they are separate texts, give "
+                    "--quotes plain.",
+                    stacklevel=1,
+                )
+            return
+        after = len(batch.names) - 1 - position
+        for cell in cells:
+            pieces = cell.count(delimiter) >= position + after and list(
+                _outer_pieces(cell, delimiter, position, after)
+            )
+            if not pieces:
+                continue
+            columns = columns or [_Column(batch, name) for name in batch.names]
+            # Texts with line breaks are common in some files, and then only sure signs count.
+            lenient = delimiter == "\t" or len(cells) <= 2
+            fits = [columns[place].holds(piece, lenient) for place, piece in pieces if piece]
+            if fits and sum(fits) >= 0.75 * len(fits):
+                raise ArabsentError(
+                    f'the quote before "{_opening(cell)}" (near line '
+                    f"{first_line + batch.texts(name).index(cell):,}) closes only in a later row, "
+                    "which would merge the rows between. Give --quotes plain to read quotes as "
+                    "ordinary characters, or --quotes csv if that is really one text."
+                )
+
+
+class _Column:
+    """What a column's cells are like."""
+
+    def __init__(self, batch: Table, name: str) -> None:
+        cells = batch.slice(0, SAMPLE_ROWS).texts(name)
+        self.values = set(batch.texts(name))
+        self.kinds = set(map(kind, cells))
+        self.is_open = not repeats(cells)
+
+    def holds(self, piece: str, lenient: bool) -> bool:
+        """Whether `piece` could be a cell of this column."""
+        if piece in self.values:
+            return True
+        own = kind(piece)
+        if own not in self.kinds or piece.startswith(" "):  # As after a comma in a sentence.
+            return False
+        return own in ("date", "code") or (self.is_open and (lenient or own == "number"))
+
+
+def _with_line_breaks(batch: Table, name: str) -> list[str]:
+    column = batch.columns[name]
+    assert not isinstance(column, list)
+    data = bytes(column.buffers()[2] or b"")
+    if b"\n" not in data and b"\r" not in data:  # Far quicker than searching cell by cell.
+        return []
+    line_break = "\n" if b"\n" in data else "\r"
+    return column.filter(pc.match_substring(column, line_break)).to_pylist()
+
+
+def _outer_pieces(cell: str, delimiter: str, before: int, after: int) -> Iterator[tuple[int, str]]:
+    """What would be other columns' cells if each line were a row; nothing if one falls short."""
+    lines = [line.rstrip("\r\n").split(delimiter) for line in split_lines(cell + " ")]
+    pieces: list[tuple[int, str]] = []
+    for number, parts in enumerate(lines):
+        leading, trailing = before * (number > 0), after * (number < len(lines) - 1)
+        if len(parts) > leading + trailing:
+            pieces += enumerate(parts[:leading])
+            pieces += enumerate(parts[len(parts) - trailing :], before + 1)
+        elif parts != [""]:
+            return
+    yield from pieces
+
+
+def _opening(cell: str) -> str:
+    return split_lines(cell)[0].strip()[:30]

@@ -1,0 +1,129 @@
+"""A text file as UTF-8, in blocks of whole lines."""
+
+import codecs
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import chardet
+import pyarrow as pa
+
+from arabsent.errors import ArabsentError
+from arabsent.tables.limits import MAX_LINE_BYTES
+from arabsent.tables.sources import Bytes
+from arabsent.tables.table import Table
+
+# What Arabic is saved in. Offered every encoding, a detector takes short files for Cyrillic.
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1256")
+SAMPLE_BYTES = 200_000
+# The Arabic article in UTF-8, as cp1256 shows it. No real text holds this.
+_GARBLED = "ال".encode().decode("cp1256")
+
+
+class Block(NamedTuple):
+    """Whole lines in UTF-8, and the number of the first."""
+
+    line: int
+    data: bytes
+
+
+class Text:
+    """A decoded input.
+
+    Attributes
+    ----------
+    sample : str
+        Its first lines, from which its form is judged.
+    """
+
+    def __init__(self, source: Bytes, encoding: str | None) -> None:
+        self.source = source
+        head = source.head[:SAMPLE_BYTES]
+        guess = chardet.detect(head, include_encodings=ENCODINGS, no_match_encoding="utf-8")
+        self.encoding = encoding or guess["encoding"] or "utf-8"
+        try:
+            "".encode(self.encoding)
+        except (LookupError, UnicodeError):
+            raise ArabsentError(f'--encoding: there is no encoding "{encoding}".') from None
+        sample = head.decode(self.encoding, errors="replace").removeprefix("\ufeff")
+        if encoding is None and _GARBLED in sample and not self.encoding.lower().startswith("utf"):
+            self.encoding = "utf-8"  # It is damaged UTF-8: let the reader say where.
+            sample = head.decode(errors="replace")
+        if len(head) == SAMPLE_BYTES:
+            sample = sample[: max(sample.rfind("\n"), sample.rfind("\r")) + 1] or sample
+        self.sample = sample.replace("\r\r\n", "\r\n")
+        self._doubled_returns = self.sample != sample  # Python's csv module, misused on Windows.
+
+    def pieces(self) -> Iterator[str]:
+        """The text in pieces that may end anywhere."""
+        decoder = codecs.getincrementaldecoder(self.encoding)()
+        line, started = 1, False
+        try:
+            for chunk in self.source.chunks():
+                piece = decoder.decode(chunk)
+                yield piece if started else piece.removeprefix("\ufeff")
+                line, started = line + piece.count("\n"), started or bool(piece)
+            yield decoder.decode(b"", final=True)
+        except UnicodeError as error:
+            raise self._undecodable(line, error) from None
+
+    def blocks(self, padding: bytes = b"") -> Iterator[Block]:
+        """The text in blocks, less any last lines that hold only characters of `padding`."""
+        if codecs.lookup(self.encoding).name in ("utf-8", "utf-8-sig"):
+            chunks = self.source.chunks()  # Decoding it only to encode it again would be slow.
+        else:
+            chunks = (piece.encode(errors="replace") for piece in self.pieces())
+        line, rest = 1, b""
+        for chunk in chunks:
+            rest += chunk
+            end = _end_of_lines(rest, padding)
+            if len(rest) - end > MAX_LINE_BYTES:
+                raise ArabsentError(
+                    f"line {line + count_lines(rest[:end]):,} is longer than the limit of "
+                    f"{MAX_LINE_BYTES:,} bytes."
+                )
+            if end:
+                block, rest = self._checked(line, rest[:end]), rest[end:]
+                yield block
+                line += count_lines(block.data)
+        if rest.strip(padding):
+            yield self._checked(line, rest + b"\n" * (not rest.endswith((b"\n", b"\r"))))
+
+    def _checked(self, line: int, data: bytes) -> Block:
+        if line == 1:
+            data = data.removeprefix(codecs.BOM_UTF8)
+        if self._doubled_returns:
+            data = data.replace(b"\r\r\n", b"\r\n")
+        try:
+            data.decode()
+        except UnicodeError as error:
+            raise self._undecodable(line, error) from None
+        return Block(line, data)
+
+    def _undecodable(self, line: int, error: UnicodeError) -> ArabsentError:
+        if isinstance(error, UnicodeDecodeError):
+            line += error.object[: error.start].count(b"\n")
+        return ArabsentError(
+            f"line {line:,} is not valid {self.encoding}. The file is damaged or is not text, "
+            "or else name its encoding with --encoding (Arabic Windows uses cp1256)."
+        )
+
+
+def read_lines(text: Text) -> Iterator[Table]:
+    """One text a line. Only CR and LF end a line: a text may hold U+2028 or a form feed."""
+    for block in text.blocks(padding=b"" if text.source.live else b" \r\n"):
+        yield Table({"text": pa.array(block.data.splitlines(), pa.string())})
+
+
+def count_lines(data: bytes) -> int:
+    """How many lines end in `data`."""
+    return data.count(b"\n") or data.count(b"\r")
+
+
+def _end_of_lines(data: bytes, padding: bytes) -> int:
+    """Where the last whole line ends, leaving back those that only pad the file so far."""
+    # A final CR may be the first half of CRLF.
+    end = data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1
+    if not padding or len(data) > MAX_LINE_BYTES:
+        return end
+    filled = len(data[:end].rstrip(padding))
+    return filled and filled + len(data[filled:end].splitlines(keepends=True)[0])

@@ -1,0 +1,149 @@
+"""Excel and OpenDocument workbooks."""
+
+import logging
+import zipfile
+import zlib
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any
+from xml.etree.ElementTree import ParseError
+
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    CellError,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from arabsent.errors import ArabsentError
+from arabsent.tables.cells import cell_text
+from arabsent.tables.columns import listed
+from arabsent.tables.limits import MAX_UNPACKED_BYTES
+from arabsent.tables.names import is_named, name_words
+from arabsent.tables.readers.layout import MOST_TITLE_ROWS, SAMPLE_ROWS, find_layout
+from arabsent.tables.readers.workbook_parts import Parts
+from arabsent.tables.reading_options import Reading
+from arabsent.tables.sources import Bytes
+from arabsent.tables.table import Table
+
+log = logging.getLogger(__name__)
+
+BATCH_ROWS = 20_000
+
+
+def read_workbook(source: Bytes, reading: Reading) -> Iterator[Table]:
+    """Read one sheet, each cell with its own type."""
+    file = source.whole(MAX_UNPACKED_BYTES)
+    try:
+        parts = Parts(file)
+        file.seek(0)
+        sheet = _choose(CalamineWorkbook.from_filelike(file), parts, reading)
+    except PasswordError:
+        raise ArabsentError("it has a password. Save a copy without one.") from None
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, ParseError) as error:
+        raise ArabsentError(f"it is damaged, or is not a workbook ({error}).") from error
+
+    top = sheet.top(SAMPLE_ROWS + (reading.header_row or 0))
+    layout = find_layout(top, reading.header_row)
+    header = layout.header(top, len(top[0]))
+    rows = islice(sheet.rows(), layout.start + layout.has_header, None)
+    source.rows = sheet.height - layout.start - layout.has_header
+    batch = list(islice(rows, BATCH_ROWS))
+    yield Table.from_header(
+        header, map(_tidy, zip(*batch, strict=True) if batch else [()] * len(header))
+    )
+    while batch := list(islice(rows, BATCH_ROWS)):
+        yield Table.from_header(header, map(_tidy, zip(*batch, strict=True)))
+
+
+class _Sheet:
+    """A loaded sheet."""
+
+    def __init__(self, workbook: CalamineWorkbook, parts: Parts, name: str) -> None:
+        self.name = name
+        self._exact = parts.inspect(name)
+        self._cells = workbook.get_sheet_by_name(name)
+        start, end = self._cells.start or (0, 0), self._cells.end or (-1, -1)
+        exact_columns = [column for cells in self._exact.values() for column in cells]
+        self.height = max([end[0], *self._exact]) + 1
+        self._left = min([start[1], *exact_columns])
+        self._margins = start[1] - self._left, max([end[1], *exact_columns]) - end[1]
+
+    def rows(self) -> Iterator[list[Any]]:
+        """Every row from the sheet's first, and from its first column in use."""
+        width = self._cells.width if self._cells.end else 0
+        stored = self._cells.iter_rows(preserve_errors=True, empty_as_none=True) if width else ()
+        left, right = ([None] * margin for margin in self._margins)
+        missing = iter(lambda: [None] * width, None)
+        for number, row in enumerate(islice(chain(stored, missing), self.height)):
+            cells: list[Any] = left + row + right
+            if number in self._exact:
+                for column, cell in self._exact[number].items():
+                    cells[column - self._left] = cell
+            yield cells
+
+    def top(self, count: int) -> list[list[str]]:
+        """The first rows, as text."""
+        return [list(map(cell_text, _tidy(row))) for row in islice(self.rows(), count)]
+
+
+def _choose(workbook: CalamineWorkbook, parts: Parts, reading: Reading) -> _Sheet:
+    """The sheet that the user names, or else the only one that can hold the texts."""
+    sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    if reading.sheet is None:
+        names = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+    else:
+        names = [_named([sheet.name for sheet in sheets], reading.sheet)]
+    filled, with_texts, chosen = [], [], None
+    for name in names:
+        sheet = _Sheet(workbook, parts, name)
+        if not sheet.height:
+            continue
+        filled.append(name)
+        if _names_texts(sheet, reading):
+            with_texts.append(name)
+        if chosen is None or with_texts == [name]:  # Keep one only: each is wholly in memory.
+            chosen = sheet
+    if chosen is None:
+        raise ArabsentError("it is empty." if reading.sheet is None else "that sheet is empty.")
+    if len(with_texts or filled) > 1:
+        raise ArabsentError(
+            f"several sheets could hold the texts: {listed(with_texts or filled)}. "
+            "Choose one with --sheet."
+        )
+    if len(filled) > 1:
+        log.info(f'Reading the sheet "{chosen.name}".')
+    return chosen
+
+
+def _named(names: list[str], wanted: str) -> str:
+    alike = [name for name in names if name.strip().casefold() == wanted.strip().casefold()]
+    if alike:
+        return alike[0]
+    if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
+        return names[int(wanted) - 1]
+    raise ArabsentError(f'--sheet: there is no sheet "{wanted}". The sheets are {listed(names)}.')
+
+
+def _names_texts(sheet: _Sheet, reading: Reading) -> bool:
+    top = sheet.top(MOST_TITLE_ROWS)
+    layout = find_layout(top, None)
+    header = top[layout.start] if layout.has_header and sheet.height > layout.start + 1 else []
+    if reading.text_column and not reading.text_column.isdecimal():
+        return name_words(reading.text_column) in map(name_words, header)
+    return any(is_named(cell, "text") for cell in header)
+
+
+def _tidy(cells: Any) -> list[Any]:
+    """Whole numbers as integers, since a workbook has only floats, and errors as their text."""
+    types = set(map(type, cells))
+    if CellError in types:
+        cells = [cell.value if isinstance(cell, CellError) else cell for cell in cells]
+    if float in types:
+        return [
+            int(cell) if type(cell) is float and cell.is_integer() and abs(cell) < 1e15 else cell
+            for cell in cells
+        ]
+    return list(cells)

@@ -1,0 +1,115 @@
+"""The bytes of an input: a file, standard input or an upload, gzipped or not."""
+
+import gzip
+import io
+import os
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path, PurePath
+from typing import Any, NamedTuple
+
+from arabsent.errors import ArabsentError
+from arabsent.tables.reading_options import STANDARD_STREAM, FilePath
+
+CHUNK_BYTES = 4 * 1024**2
+
+
+class Upload(NamedTuple):
+    """A file held in memory. Its name serves for its extension and in messages."""
+
+    name: str
+    content: bytes
+
+
+Input = FilePath | Upload
+
+
+class Bytes:
+    """An open input.
+
+    Attributes
+    ----------
+    head : bytes
+        Its first chunk: from a pipe, only what had arrived, so that no reader waits for more.
+    live : bool
+        Whether it is a pipe or a terminal, which can be read once only.
+    rows : int or None
+        How many rows it holds, set by the readers of formats that state it.
+    """
+
+    def __init__(self, name: str, file: Any) -> None:
+        self.name = name
+        self.extension = PurePath(name.lower().removesuffix(".gz")).suffix
+        self.live = not file.seekable() or file.isatty()
+        self.rows: int | None = None
+        self._file = self._stream = file
+        self._start = 0 if self.live else file.tell()
+        self._size = None if self.live else file.seek(0, os.SEEK_END)
+        self._packed = False
+        self._rewind()
+        if self.head.startswith(b"\x1f\x8b"):
+            if self.live:  # Nobody follows a gzip stream line by line.
+                self._file, self.live = io.BytesIO(self.head + file.read()), False
+            self._packed = True
+            self._rewind()
+
+    def chunks(self) -> Iterator[bytes]:
+        """The content from its start. Unless it is live, it may be asked for again."""
+        if not self.live:
+            self._rewind()
+        chunk = self.head
+        while chunk:
+            yield chunk
+            chunk = self._read(self._stream)
+
+    def whole(self, limit: int) -> Any:
+        """The content as a file that can seek. At most `limit` bytes are taken into memory."""
+        if not self.live and not self._packed:
+            self._file.seek(0)
+            return self._file
+        memory = io.BytesIO()
+        for chunk in self.chunks():
+            memory.write(chunk)
+            if memory.tell() > limit:
+                raise ArabsentError(f"it unpacks to more than the limit of {limit:,} bytes.")
+        memory.seek(0)
+        return memory
+
+    def share_read(self) -> float | None:
+        """How far reading has come, from 0 to 1, where that is known."""
+        return self._file.tell() / self._size if self._size else None
+
+    def _rewind(self) -> None:
+        if not self.live:
+            self._file.seek(self._start)
+        self._stream = gzip.GzipFile(fileobj=self._file) if self._packed else self._file
+        self.head = self._read(self._stream)
+
+    def _read(self, stream: Any) -> bytes:
+        try:
+            return stream.read1(CHUNK_BYTES) if self.live else stream.read(CHUNK_BYTES)
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise ArabsentError(f"its gzip data is damaged or cut short ({error}).") from error
+
+
+def name_of(path: Input) -> str:
+    """What messages call an input."""
+    if isinstance(path, Upload):
+        return path.name
+    return "Standard input" if path == STANDARD_STREAM else os.fspath(path)
+
+
+@contextmanager
+def open_bytes(path: Input) -> Iterator[Bytes]:
+    """Open an input."""
+    file: Any
+    if isinstance(path, Upload):
+        file = io.BytesIO(path.content)
+    elif path == STANDARD_STREAM:
+        file = nullcontext(sys.stdin.buffer)
+    else:
+        file = Path(path).open("rb")  # noqa: SIM115
+    with file as opened:
+        yield Bytes(name_of(path), opened)
