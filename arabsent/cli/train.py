@@ -1,0 +1,128 @@
+"""`arabsent train`."""
+
+import ast
+import sys
+from typing import Any
+
+import click
+
+from arabsent.cli import options
+from arabsent.cli.label_options import label_options
+from arabsent.cli.pipeline_options import pipeline_options
+from arabsent.errors import ArabsentError, MissingExtraError
+
+_KNOWLEDGE = {"all": True, "vectors": "vectors", "none": False}
+
+
+def _parse_settings(_context: Any, _option: Any, pairs: tuple[str, ...]) -> dict[str, Any]:
+    settings = {}
+    for pair in pairs:
+        name, equals, value = (part.strip() for part in pair.partition("="))
+        if not equals:
+            raise click.BadParameter(f"{pair!r} is not of the form NAME=VALUE.")
+        try:  # Read as a word, `false` would count as true.
+            spelled = value.title() if value in ("true", "false") else value
+            settings[name] = ast.literal_eval(spelled)
+        except (ValueError, SyntaxError):
+            settings[name] = value
+    return settings
+
+
+@click.command()
+@options.input_file
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(),
+    required=True,
+    help="The model file to write, such as reviews.arabsent.",
+)
+@label_options
+@click.option(
+    "--folds",
+    type=click.IntRange(min=0),
+    default=5,
+    show_default=True,
+    help="Folds of the cross-validated score; 0 skips it.",
+)
+@click.option("--all-rows", is_flag=True, help="Also train on rows whose `split` column says test.")
+@click.option(
+    "--knowledge",
+    type=click.Choice(list(_KNOWLEDGE)),
+    default="all",
+    show_default=True,
+    help="The shipped knowledge that the default classifier starts from.",
+)
+@pipeline_options()
+@click.option(
+    "--set",
+    "settings",
+    metavar="NAME=VALUE",
+    multiple=True,
+    callback=_parse_settings,
+    help="Set a parameter of any step, such as C=3 or epochs=2. May be repeated.",
+)
+@click.option(
+    "--allow-training-rows",
+    is_flag=True,
+    help="Consent to saving a kernel SVM, from which words of training rows can be recovered.",
+)
+@options.seed
+@options.jobs
+@options.reading("text", "label")
+def command(
+    file: str,
+    output: str,
+    reading: Any,
+    label_rules: Any,
+    folds: int,
+    all_rows: bool,
+    knowledge: str,
+    settings: dict[str, Any],
+    allow_training_rows: bool,
+    seed: int,
+    jobs: int | None,
+    **choices: Any,
+) -> None:
+    """Train a model on your labelled texts.
+
+    Prints a cross-validated score, then saves the model for `predict -m`. With no options it is the
+    default classifier, which needs no tuning.
+    """
+    from arabsent.jobs import training
+    from arabsent.metrics.display import format_scores
+    from arabsent.pipelines.building import build_pipeline
+    from arabsent.pipelines.registry import TRAINING_ROWS_NOTICE
+
+    pipeline = build_pipeline(
+        **choices, knowledge=_KNOWLEDGE[knowledge], random_state=seed, n_jobs=jobs
+    )
+    if (choices["classifier"] or "").startswith("bert"):
+        pipeline[-1].set_params(verbose=sys.stderr.isatty())
+    training.configure(pipeline, settings)
+    can_ask = file != "-" and sys.stdin.isatty()
+    if training.keeps_training_rows(pipeline) and not allow_training_rows and can_ask:
+        question = f"{TRAINING_ROWS_NOTICE} Save it all the same?"
+        allow_training_rows = click.confirm(question, abort=True, err=True)
+    try:
+        done = training.train(
+            file,
+            output,
+            pipeline,
+            reading=reading,
+            rules=label_rules,
+            folds=folds,
+            seed=seed,
+            all_rows=all_rows,
+            allow_training_rows=allow_training_rows,
+        )
+    except (ValueError, TypeError) as error:  # scikit-learn checks a setting only when it fits.
+        if not settings or isinstance(error, ArabsentError | MissingExtraError):
+            raise
+        reason = str(error).strip().partition("\n")[0]
+        raise ArabsentError(f"Training failed with these --set values: {reason}") from None
+    if done.scores:
+        click.echo(f"{done.protocol}\n{format_scores(done.scores)}\n")
+    if done.tuned:
+        click.echo(f"Chosen by search: {', '.join(f'{k}={v}' for k, v in done.tuned.items())}.")
+    click.echo(f"Saved {output}, trained on {done.rows:,} rows.")

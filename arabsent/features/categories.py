@@ -1,0 +1,110 @@
+"""Categorical columns beside a text's features."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator, TransformerMixin, clone
+from sklearn.utils.validation import check_is_fitted
+
+from arabsent.errors import ArabsentError
+from arabsent.text.inputs import as_texts
+
+# Every categorical column takes this many one-hot columns, so a sampler further down can find them
+# without being fitted. The first is for blank, rare and unseen values.
+SLOTS = 100
+
+
+class TextAndCategories(TransformerMixin, BaseEstimator):
+    """Features of a text, followed by its categorical columns, one-hot.
+
+    Each input row is a text and then its categories. A DataFrame's categories are found by name,
+    and its one other column is the text. Case and spacing do not tell values apart. A column keeps
+    its 99 commonest values among those that occur at least twice.
+
+    Parameters
+    ----------
+    text_features : transformer
+        Turns texts into a matrix.
+    columns : sequence of str
+        The names of the categorical columns.
+    """
+
+    def __init__(self, text_features: Any, columns: Sequence[str]) -> None:
+        self.text_features = text_features
+        self.columns = columns
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Fit the text features, and learn each column's values."""
+        self.fit_transform(X, y)
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> Any:
+        """Fit, and return the features of the same rows."""
+        texts, columns = self._split(X)
+        self.values_ = [
+            [value for value, n in Counter(filter(None, cells)).most_common(SLOTS - 1) if n > 1]
+            for cells in columns
+        ]
+        self.text_features_ = clone(self.text_features)
+        return self._join(self.text_features_.fit_transform(texts, y), columns)
+
+    def transform(self, X: Any) -> Any:
+        """The features of each row. Dense if the text's are."""
+        check_is_fitted(self)
+        texts, columns = self._split(X)
+        return self._join(self.text_features_.transform(texts), columns)
+
+    def export_state(self) -> dict[str, Any]:
+        """What `arabsent.save` stores."""
+        check_is_fitted(self)
+        return {
+            "text_features": self.text_features_,
+            "columns": list(self.columns),
+            "values": self.values_,
+        }
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self:
+        """Restore what `export_state` gave."""
+        step = cls(state["text_features"], tuple(as_texts(state["columns"])))
+        step.text_features_, step.values_ = step.text_features, list(map(as_texts, state["values"]))
+        if len(step.values_) != len(step.columns) or any(len(v) >= SLOTS for v in step.values_):
+            raise ValueError("the categories do not match their columns")
+        return step
+
+    def _split(self, X: Any) -> tuple[list[str], list[list[str]]]:
+        names = list(getattr(X, "columns", ()))
+        if names and set(self.columns) <= set(names):
+            X = X[[*(name for name in names if name not in self.columns), *self.columns]]
+        table = np.asarray(X, dtype=object)
+        if table.shape[1:] != (1 + len(self.columns),):
+            raise ArabsentError(
+                f"This model needs each text together with its {', '.join(self.columns)}: "
+                "give it a table of just those columns."
+            )
+        texts, *columns = map(as_texts, table.T)
+        return texts, [[" ".join(cell.casefold().split()) for cell in cells] for cells in columns]
+
+    def _join(self, features: Any, columns: list[list[str]]) -> Any:
+        blocks = []
+        for values, cells in zip(self.values_, columns, strict=True):
+            slot_of = {value: slot for slot, value in enumerate(values, 1)}
+            slots = [slot_of.get(cell, 0) for cell in cells]
+            blocks.append(sparse.identity(SLOTS, dtype=np.float32, format="csr")[slots])
+        if sparse.issparse(features):
+            return sparse.hstack([features, *blocks], format="csr")
+        return np.hstack([features, *(block.toarray() for block in blocks)])
+
+
+def category_columns(model: Any) -> tuple[str, ...]:
+    """The categorical columns that a model reads beside the text. Most read none."""
+    first = model.steps[0][1] if hasattr(model, "steps") else model
+    return tuple(first.columns) if isinstance(first, TextAndCategories) else ()
+
+
+def with_categories(texts: list[str], columns: Sequence[Sequence[str]]) -> Any:
+    """The input of a model that reads these categorical columns: just `texts` if there are none."""
+    return np.array([texts, *columns], dtype=object).T if columns else texts

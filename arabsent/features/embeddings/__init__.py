@@ -1,0 +1,5 @@
+"""Texts as the mean of their words' vectors."""
+
+from arabsent.features.embeddings.vectorizer import WordVectorizer
+
+__all__ = ["WordVectorizer"]

@@ -1,0 +1,77 @@
+"""Words and their vectors, as plain arrays."""
+
+from itertools import chain, repeat
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+
+from arabsent.archive.checks import checked_array
+from arabsent.features.embeddings.subwords import LONGEST_NGRAM, Subwords, bucket_counts
+
+# Half precision halves the memory and the model file, and costs a classifier nothing.
+STORED = np.float16
+_CHUNK_TEXTS = 4096
+
+
+class WordTable:
+    """A vocabulary's vectors and, from fastText, the n-gram vectors that build any other word."""
+
+    def __init__(self, words: list[str], vectors: np.ndarray, subwords: Subwords | None) -> None:
+        self.row_of = {word: row for row, word in enumerate(words)}
+        self.vectors = vectors.astype(STORED, copy=False)
+        self.subwords = subwords and subwords._replace(vectors=subwords.vectors.astype(STORED))
+
+    def embed(self, texts: list[str]) -> np.ndarray:
+        """The mean vector of each text's words. Words that have no vector are skipped."""
+        means = np.empty((len(texts), self.vectors.shape[1]), dtype=np.float32)
+        for start in range(0, len(texts), _CHUNK_TEXTS):
+            chunk = slice(start, start + _CHUNK_TEXTS)
+            means[chunk] = self._embed_chunk([text.split() for text in texts[chunk]])
+        return means
+
+    def _embed_chunk(self, texts: list[list[str]]) -> np.ndarray:
+        tokens = list(chain.from_iterable(texts))
+        words = list(dict.fromkeys(tokens))
+        column_of = dict(zip(words, range(len(words)), strict=True))
+        columns = np.fromiter(map(column_of.__getitem__, tokens), np.int64, len(tokens))
+        indptr, shape = np.cumsum([0, *map(len, texts)]), (len(texts), len(words))
+        counts = sparse.csr_array((np.ones(len(tokens), np.float32), columns, indptr), shape=shape)
+
+        rows = np.fromiter(map(self.row_of.get, words, repeat(-1)), np.int64, len(words))
+        vectors, has_vector = self.vectors[rows].astype(np.float32), rows >= 0
+        unknown = np.flatnonzero(~has_vector)
+        vectors[unknown] = 0
+        if self.subwords:
+            shortest, longest, table = self.subwords
+            ngrams = bucket_counts([words[n] for n in unknown], shortest, longest, len(table))
+            sizes = np.diff(ngrams.indptr).astype(np.float32)
+            vectors[unknown] = _product(ngrams, table) / np.maximum(sizes, 1)[:, None]
+            has_vector[unknown] = sizes > 0
+        return (counts @ vectors) / np.maximum(counts @ has_vector, 1)[:, None]
+
+    def export_state(self) -> dict[str, Any]:
+        """What `arabsent.save` stores."""
+        subwords = self.subwords and self.subwords._asdict()
+        return {"words": " ".join(self.row_of), "vectors": self.vectors, "subwords": subwords}
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self:
+        """Restore what `export_state` gave."""
+        words = state["words"].split(" ")
+        vectors = checked_array(state["vectors"], STORED, (len(words), None))
+        subwords = state["subwords"] and Subwords(**state["subwords"])
+        if subwords:
+            shortest, longest, table = subwords
+            checked_array(table, STORED, (None, vectors.shape[1]))
+            whole = type(shortest) is type(longest) is int
+            if not (whole and 0 <= shortest <= longest <= LONGEST_NGRAM and len(table)):
+                raise ValueError("the n-gram table is inconsistent")
+        return cls(words, vectors, subwords)
+
+
+def _product(counts: sparse.csr_array, table: np.ndarray) -> np.ndarray:
+    """`counts @ table`, widening only the rows that it needs."""
+    used, columns = np.unique(counts.indices, return_inverse=True)
+    narrow = sparse.csr_array((counts.data, columns, counts.indptr), (counts.shape[0], len(used)))
+    return narrow @ table[used].astype(np.float32)

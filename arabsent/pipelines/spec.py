@@ -1,0 +1,204 @@
+"""A choice of pipeline: its names parsed and checked, before anything is imported or read."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import asdict, dataclass
+from itertools import product
+from typing import Any, Self
+
+from arabsent.errors import ArabsentError, check_extra
+from arabsent.pipelines import names
+
+Names = str | Sequence[str]
+
+# A plus sign may also be part of a path, so it parts features only where it ends no `name:PATH`.
+_FEATURE = re.compile(
+    rf"(?:vectors|bert):.+?(?=\+(?:{'|'.join(names.FEATURES)})(?:[:+]|$)|$)|[^+]+"
+)
+_RIVAL_STEPS = ({"raw", "camel", "camel-lemmas"}, {"light-stem", "root-stem"})
+
+
+@dataclass(frozen=True)
+class PipelineSpec:
+    """The arguments of `build_pipeline` that name a pipeline, with their defaults filled in.
+
+    Make one with `PipelineSpec.of`. What does not apply to the classifier is left empty.
+    """
+
+    classifier: str
+    features: str
+    preprocess: tuple[str, ...]
+    imbalance: str
+    tune: bool
+    categories: tuple[str, ...]
+
+    @classmethod
+    def of(
+        cls,
+        classifier: str | None = None,
+        features: Names | None = None,
+        *,
+        preprocess: Names = (),
+        imbalance: str | None = None,
+        tune: bool = False,
+        categories: Names = (),
+        strict: bool = True,
+    ) -> Self:
+        """Check the names. A choice with no effect is refused, or dropped if not `strict`."""
+        check_bert(classifier, features)
+        features, steps = _checked_features(features or ()), _checked_steps(preprocess)
+        categories = (categories,) if isinstance(categories, str) else tuple(categories)
+        _check_name(imbalance or "none", names.IMBALANCE, "way to treat imbalance")
+        classical = features or imbalance or tune or categories
+        classifier = classifier or ("linear-svm" if classical else "default")
+        kind = classifier.partition(":")[0]
+
+        if classifier in names.TEXT_CLASSIFIERS or kind == "bert":
+            usable = {"default": steps, "majority": ()}.get(kind, ("arabizi",))
+            kept = tuple(step for step in steps if step in usable and step != "raw")
+            spec = cls(classifier, "", kept, "", False, ())
+            if strict and classical:
+                raise ArabsentError(
+                    f"The {kind} classifier reads texts by itself, so it takes no features, "
+                    "imbalance, tuning or category columns. Choose another, such as linear-svm."
+                )
+        else:
+            if imbalance == "smotenc" and not categories:
+                raise ArabsentError("smotenc needs a --category-column; without one, use smote.")
+            imbalance = "smotenc" if imbalance == "smote" and categories else imbalance
+            features = features or "tfidf+chars"
+            whole = all(name in names.WHOLE_WORD_FEATURES for name, _ in _split_features(features))
+            kept = tuple(step for step in steps if step == "arabizi" or not whole)
+            spec = cls(classifier, features, kept, imbalance or "weights", tune, categories)
+            for member in spec.members:
+                _check_member(member, in_vote=bool(spec.voting))
+        if strict and (idle := [step for step in steps if step not in kept]):
+            raise ArabsentError(f"{idle[0]} has no effect on {spec.features or kind}; remove it.")
+        return spec
+
+    @property
+    def voting(self) -> str:
+        """`hard` or `soft` for a vote, and otherwise empty."""
+        kind, colon, _ = names.PRESETS.get(self.classifier, self.classifier).partition(":")
+        return kind if colon and kind in names.VOTES else ""
+
+    @property
+    def members(self) -> list[str]:
+        """The classifiers of a vote, or else the one classifier."""
+        if not self.voting:
+            return [self.classifier]
+        members = names.PRESETS.get(self.classifier, self.classifier).partition(":")[2].split("+")
+        if len(members) < 2 or len(set(members)) < len(members):
+            raise ArabsentError("A vote needs two or more different classifiers: hard:lr+rf+nb.")
+        return members
+
+    @property
+    def feature_sets(self) -> list[tuple[str, str]]:
+        """Each feature set's name, and what followed its colon."""
+        return _split_features(self.features)
+
+    @property
+    def name(self) -> str:
+        """A label that tells this pipeline from every other of a grid."""
+        imbalance = {"weights": "", "none": "unweighted"}.get(self.imbalance, self.imbalance)
+        parts = ["+".join(self.preprocess), self.features, self.classifier, imbalance]
+        return " / ".join(filter(None, [*parts, "tuned" if self.tune else ""]))
+
+    @property
+    def feature_key(self) -> tuple[Any, ...]:
+        """Equal for pipelines that differ only in their last step."""
+        return self.preprocess, self.features, self.categories
+
+    @property
+    def uses_knowledge(self) -> bool:
+        """Whether the pipeline starts from the shipped supervised knowledge."""
+        return self.classifier == "default"
+
+    def arguments(self) -> dict[str, Any]:
+        """The keyword arguments for `build_pipeline`."""
+        return asdict(self)
+
+
+def grid(
+    classifiers: Sequence[str],
+    features: Sequence[str] = (),
+    preprocess: Sequence[str] = (),
+    imbalance: Sequence[str] = (),
+    tune: Sequence[bool] = (False,),
+    categories: Sequence[str] = (),
+) -> list[PipelineSpec]:
+    """Every distinct combination of the choices. `presets` stands for all the voting presets."""
+    expanded = [
+        one for name in classifiers for one in (names.PRESETS if name == "presets" else [name])
+    ]
+    choices = product(preprocess or [""], features or [""], expanded, imbalance or [""], tune)
+    specs = (
+        PipelineSpec.of(
+            classifier,
+            feature_set,
+            preprocess=steps,
+            imbalance=treatment,
+            tune=tuned,
+            categories=categories,
+            strict=False,
+        )
+        for steps, feature_set, classifier, treatment, tuned in choices
+    )
+    return list(dict.fromkeys(specs))
+
+
+def check_extras(specs: Iterable[PipelineSpec]) -> None:
+    """Name the extra that one of these pipelines needs, if it is not installed."""
+    for spec in specs:
+        for booster in {"xgboost", "catboost"}.intersection(spec.members):
+            check_extra(booster, "boost")
+        if {"camel", "camel-lemmas"}.intersection(spec.preprocess):
+            check_extra("camel_tools", "camel")
+
+
+def check_bert(*choices: Names | None) -> None:
+    """Name the extra that BERT needs if a choice names BERT, before any other complaint."""
+    named = [one for c in choices if c for one in ([c] if isinstance(c, str) else c)]
+    if any("bert" in dict(_split_features(name)) for name in named):
+        from arabsent.neural import check_transformers
+
+        check_transformers()
+
+
+def _split_features(features: str) -> list[tuple[str, str]]:
+    parts = (part.strip().partition(":") for part in _FEATURE.findall(features))
+    return list(dict.fromkeys((name, detail) for name, _, detail in parts))
+
+
+def _checked_features(features: Names) -> str:
+    sets = _split_features(features if isinstance(features, str) else "+".join(features))
+    for name, detail in sets:
+        _check_name(name, names.FEATURES, "feature set")
+        details = names.FEATURES[name]
+        if detail and details is not None:
+            _check_name(f"{name}:{detail}", [name, *(f"{name}:{d}" for d in details)], "variant")
+    return "+".join(f"{name}:{detail}" if detail else name for name, detail in sets)
+
+
+def _checked_steps(preprocess: Names) -> tuple[str, ...]:
+    joined = preprocess if isinstance(preprocess, str) else "+".join(preprocess)
+    steps = {step.strip() for step in joined.split("+")} - {"", "none"}
+    for step in sorted(steps):
+        _check_name(step, names.STEPS, "preprocessing step")
+    for rivals in _RIVAL_STEPS:
+        if len(steps & rivals) > 1:
+            raise ArabsentError(f"Choose only one of {' and '.join(sorted(steps & rivals))}.")
+    return tuple(step for step in names.STEPS if step in steps)
+
+
+def _check_member(name: str, in_vote: bool) -> None:
+    if in_vote:
+        _check_name(name, names.CLASSIFIERS, "member of a vote")
+    else:
+        known = [*names.TEXT_CLASSIFIERS, *names.CLASSIFIERS, *names.PRESETS]
+        _check_name(name, [*known, "hard:A+B+...", "soft:A+B+..."], "classifier")
+
+
+def _check_name(name: str, known: Collection[str], what: str) -> None:
+    if name not in known:
+        raise ArabsentError(f"{name!r} is not a {what}. Choose from: {', '.join(known)}.")

@@ -1,0 +1,105 @@
+"""CAMeL Tools' normalising, tokenising and lemmas as a step."""
+
+import os
+import sys
+from collections.abc import Callable
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, Self
+
+from arabsent.errors import ArabsentError, check_extra
+from arabsent.text.base import TextToText
+from arabsent.text.inputs import Texts
+from arabsent.text.stop_words import negators
+from arabsent.text.word_by_word import rewrite_words
+
+_DATABASES = ("calima-msa-r13", "calima-egy-r13")
+_LONGEST_WORD = 40  # The analyser tries every way to cut a word; nothing longer is in its tables.
+
+
+class CamelPreprocessor(TextToText):
+    """Normalise and tokenise with CAMeL Tools, and optionally reduce words to their lemmas.
+
+    It applies Unicode compatibility forms, splits off punctuation and emoji, drops diacritics, and
+    folds alef, alef maksura and ta marbuta. It needs `arabsent[camel]`, and never downloads.
+
+    Parameters
+    ----------
+    lemmas : bool, default=False
+        Replace each word, except negators, by the lemma of its likeliest analysis. This needs the
+        data that `camel_data -i disambig-mle-calima-msa-r13` fetches.
+    database : {"calima-msa-r13", "calima-egy-r13"}, default="calima-msa-r13"
+        The analyser for lemmas: Standard or Egyptian Arabic.
+    """
+
+    def __init__(self, *, lemmas: bool = False, database: str = "calima-msa-r13") -> None:
+        self.lemmas = lemmas
+        self.database = database
+
+    def transform(self, X: Texts) -> list[str]:
+        """Each text as its tokens, joined by spaces."""
+        return rewrite_words(X, _rewriter(self.database if self.lemmas else None))
+
+    def export_state(self) -> dict[str, Any]:
+        """What `arabsent.save` stores."""
+        return self.get_params()
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self:
+        """Restore what `export_state` gave, or say at once what is not installed."""
+        step = cls(**state)
+        step.transform([])
+        return step
+
+
+@cache
+def _rewriter(database: str | None) -> Callable[[str], str]:
+    check_extra("camel_tools", "camel")
+    from camel_tools.tokenizers.word import simple_word_tokenize
+    from camel_tools.utils import normalize
+    from camel_tools.utils.dediac import dediac_ar
+
+    disambiguator, kept = _disambiguator(database) if database else None, negators()
+
+    def fold(token: str) -> str:
+        token = normalize.normalize_alef_ar(dediac_ar(token))
+        return normalize.normalize_teh_marbuta_ar(normalize.normalize_alef_maksura_ar(token))
+
+    def lemma(token: str) -> str:
+        if disambiguator is None or fold(token) in kept or len(token) > _LONGEST_WORD:
+            return token
+        # This disambiguator ignores context, so a word alone gives what its sentence would.
+        analyses = disambiguator.disambiguate([token])[0].analyses
+        return analyses[0].analysis["lex"] if analyses else token
+
+    @lru_cache(maxsize=2**17)
+    def rewrite(word: str) -> str:
+        tokens = simple_word_tokenize(normalize.normalize_unicode(word))
+        return " ".join(filter(None, (fold(lemma(token)) for token in tokens)))
+
+    return rewrite
+
+
+def _disambiguator(database: str) -> Any:
+    if database not in _DATABASES:
+        raise ArabsentError(f"The database must be {' or '.join(_DATABASES)}, not {database!r}.")
+    missing = ArabsentError(
+        f"Lemmas need CAMeL Tools' data. To download it, run: camel_data -i disambig-mle-{database}"
+    )
+    # Without this file, merely importing the module below would go online for it.
+    if not (_data_folder() / "catalogue.json").is_file():
+        raise missing
+    from camel_tools.disambig.mle import MLEDisambiguator
+
+    try:
+        return MLEDisambiguator.pretrained(database)
+    except (FileNotFoundError, KeyError):
+        raise missing from None
+
+
+def _data_folder() -> Path:
+    """Where `camel_tools.data.catalogue` looks."""
+    if (chosen := os.environ.get("CAMELTOOLS_DATA")) is not None:
+        return Path(chosen).expanduser()
+    windows = sys.platform == "win32"
+    return Path.home() / ("AppData/Roaming/camel_tools" if windows else ".camel_tools")
