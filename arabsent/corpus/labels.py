@@ -7,8 +7,7 @@ import numpy as np
 
 from arabsent.errors import ArabsentError
 from arabsent.tables import label_key
-
-_NAMES_SHOWN = 12
+from arabsent.tables.columns import listed
 
 
 @dataclass(frozen=True)
@@ -63,10 +62,3 @@ class LabelRules:
 
 
 NO_RULES = LabelRules()
-
-
-def listed(labels: Iterable[str]) -> str:
-    """Labels as a message quotes them."""
-    names = [f"{str(label)[:40]!r}" for label in labels]
-    rest = len(names) - _NAMES_SHOWN
-    return ", ".join(names[:_NAMES_SHOWN]) + (f" and {rest} more" if rest > 0 else "")

@@ -66,7 +66,7 @@ def test_the_hash_split_keeps_first_copies_and_ignores_row_order():
 @pytest.mark.parametrize(
     "split, message",
     [
-        (lambda: kfold(["same", "same"], "a b".split()), "two different texts"),
+        (lambda: kfold(["same", "same"], ["a", "b"]), "two different texts"),
         (lambda: kfold([], []), "two different texts"),
         (lambda: kfold(WORDS[:4], list("aab")), "3 labels for 4 texts"),
         (lambda: kfold(WORDS[:4], list("aabb"), folds=1), "at least 2 folds"),
