@@ -1,6 +1,7 @@
 """Stop words by dialect. Negators are never among them: they turn a sentence's meaning."""
 
 from collections.abc import Iterable
+from functools import cache
 from itertools import chain
 from typing import Any, Self
 
@@ -8,20 +9,21 @@ from arabsent.text.base import TextToText
 from arabsent.text.inputs import Texts, as_texts
 from arabsent.text.normalizing import normalize
 from arabsent.text.particles import whole_words
-from arabsent.text.word_lists import Dialects, in_dialects, shipped_rows, spellings
+from arabsent.text.word_lists import Dialects, as_json, chosen, in_dialects, shipped_rows, spellings
 
 
 def negators(dialects: Dialects = None) -> frozenset[str]:
     """The negators of one word, normalised, also with و attached."""
-    return _words("negators", dialects)
+    return _words("negators", chosen(dialects))
 
 
 def stop_words(dialects: Dialects = None) -> frozenset[str]:
     """The stop words, normalised, also with و attached."""
-    return _words("stop_words", dialects) - negators()
+    return _words("stop_words", chosen(dialects)) - negators()
 
 
-def _words(table: str, dialects: Dialects) -> frozenset[str]:
+@cache
+def _words(table: str, dialects: frozenset[str] | None) -> frozenset[str]:
     rows = in_dialects(shipped_rows(table), dialects)
     words = {word for word in normalize(chain(*map(spellings, rows))) if " " not in word}
     joined = {"و" + word for word in words if not word.isascii()}
@@ -69,11 +71,11 @@ class StopWordRemover(TextToText):
 
     def get_stop_words(self) -> frozenset[str]:
         """The normalised words that it drops."""
-        params = self._plain_params()
-        if getattr(self, "_known", (None,))[0] != params:
-            words = stop_words(self.dialects).union(normalize(self.extra))
-            self._known = (params, words.difference(normalize(self.keep), [""]))
-        return self._known[1]
+        saved_with, saved = getattr(self, "_saved", (None, frozenset()))
+        if saved_with == self._plain_params():
+            return saved
+        words = stop_words(self.dialects).union(normalize(self.extra))
+        return words.difference(normalize(self.keep), [""])
 
     def export_state(self) -> dict[str, Any]:
         """What `arabsent.save` stores."""
@@ -83,13 +85,12 @@ class StopWordRemover(TextToText):
     def from_state(cls, state: dict[str, Any]) -> Self:
         """Restore a remover that keeps to the words that it was saved with."""
         remover = cls(**state["params"])
-        remover._known = (remover._plain_params(), frozenset(as_texts(state["words"])))
+        remover._saved = (remover._plain_params(), frozenset(as_texts(state["words"])))
         return remover
 
     def _plain_params(self) -> dict[str, Any]:
-        is_plain = self.dialects is None or isinstance(self.dialects, str)
         return {
-            "dialects": self.dialects if is_plain else as_texts(self.dialects),
+            "dialects": as_json(self.dialects),
             "extra": as_texts(self.extra),
             "keep": as_texts(self.keep),
         }

@@ -32,14 +32,27 @@ def spellings(row: Row) -> list[str]:
     return [row["term"], *listed(row.get("arabizi", ""))]
 
 
-def in_dialects(rows: Iterable[Row], dialects: Dialects) -> list[Row]:
-    """The rows marked for one of these dialects, as common, or not at all. `None` keeps all."""
+def chosen(dialects: Dialects) -> frozenset[str] | None:
+    """Check the name of a dialect, or several. `None` stands for all."""
     if dialects is None:
-        return list(rows)
-    wanted = {dialects} if isinstance(dialects, str) else set(dialects)
-    if unknown := wanted - set(DIALECTS):
+        return None
+    names = frozenset([dialects] if isinstance(dialects, str) else dialects)
+    if unknown := names - set(DIALECTS):
         raise ArabsentError(
             f"Unknown dialect {min(map(repr, unknown))}. Choose among {', '.join(DIALECTS)}."
         )
-    wanted.add(COMMON)
-    return [row for row in rows if wanted.intersection(listed(row.get("dialect") or COMMON))]
+    return names
+
+
+def as_json(dialects: Dialects) -> str | list[str] | None:
+    """A choice of dialects, in a form that can be saved."""
+    return dialects if dialects is None or isinstance(dialects, str) else list(dialects)
+
+
+def in_dialects(rows: Iterable[Row], dialects: Dialects) -> list[Row]:
+    """The rows marked for one of these dialects, as common, or not at all."""
+    names = chosen(dialects)
+    if names is None:
+        return list(rows)
+    names |= {COMMON}
+    return [row for row in rows if names.intersection(listed(row.get("dialect") or COMMON))]

@@ -1,0 +1,71 @@
+"""What the estimators that work from word lists have in common."""
+
+from functools import lru_cache
+from typing import Any, Self
+
+from sklearn.utils import Tags
+
+from arabsent.lexicon.entries import FIELDS
+from arabsent.lexicon.matching import Lexicon
+from arabsent.lexicon.sources import Sources
+from arabsent.text.base import TextEstimator
+from arabsent.text.inputs import as_texts
+from arabsent.text.normalizing import FEATURISER_VERSION, check_featuriser
+from arabsent.text.word_lists import Dialects, as_json, chosen
+
+
+class LexiconEstimator(TextEstimator):
+    """An estimator that works without fitting. Once fitted or saved, it keeps its own tables."""
+
+    lexicon_: Lexicon
+
+    def __init__(
+        self, extra: Sources = None, replace: Sources = None, dialects: Dialects = None
+    ) -> None:
+        self.extra = extra
+        self.replace = replace
+        self.dialects = dialects
+
+    def get_lexicon(self) -> Lexicon:
+        """The word lists that it uses."""
+        return self.lexicon_ if hasattr(self, "lexicon_") else self._read_lexicon()
+
+    def export_state(self) -> dict[str, Any]:
+        """What `arabsent.save` stores: every table, and the user's rows rather than their paths."""
+        lexicon = self.get_lexicon()
+        return {
+            "params": {**lexicon.own, "dialects": as_json(self.dialects)},
+            "featuriser": FEATURISER_VERSION,
+            "tables": {name: list(rows) for name, rows in lexicon.tables.items()},
+        }
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> Self:
+        """Restore an estimator with the tables that it was saved with."""
+        check_featuriser(state["featuriser"])
+        estimator = cls(**state["params"])
+        for source in (estimator.extra, estimator.replace):
+            if source is not None and not all(type(row) is dict for rows in source for row in rows):
+                raise ValueError("a word list is not a list of rows")  # Never a path to open.
+        tables = {
+            name: [dict(zip(row, as_texts(list(row.values())), strict=True)) for row in rows]
+            for name, rows in ((name, state["tables"][name]) for name in FIELDS)
+        }
+        own = {"extra": estimator.extra, "replace": estimator.replace}
+        estimator.lexicon_ = Lexicon.from_tables(tables, own)
+        return estimator
+
+    def _read_lexicon(self) -> Lexicon:
+        if self.extra is None and self.replace is None:
+            return _shipped_lexicon(chosen(self.dialects))
+        return Lexicon(self.extra, self.replace, self.dialects)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.requires_fit = False
+        return tags
+
+
+@lru_cache(maxsize=4)
+def _shipped_lexicon(dialects: frozenset[str] | None) -> Lexicon:
+    return Lexicon(dialects=dialects)

@@ -1,0 +1,102 @@
+"""Putting the shipped tables together with a user's own."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from arabsent.errors import ArabsentError
+from arabsent.lexicon.entries import FIELDS, read_row
+from arabsent.text.inputs import as_texts
+from arabsent.text.word_lists import Dialects, Row, in_dialects, shipped_rows
+
+# A path, a {term: score} mapping or a list of rows; or a list of those.
+Sources = str | os.PathLike[str] | Mapping[str, Any] | Iterable[Any] | None
+
+# The column that shows which table a user's rows belong to. The first that is there decides.
+_TELLING_COLUMNS = {
+    "kind": "abusive",
+    "score": "sentiment",
+    "aspect": "aspects",
+    "reach": "negators",
+    "factor": "intensifiers",
+    "role": "connectives",
+}
+_OTHER_NAMES = {
+    "word": "term", "phrase": "term", "الكلمة": "term", "كلمة": "term",
+    "polarity": "score", "sentiment": "score", "الدرجة": "score", "درجة": "score",
+}  # fmt: skip
+
+
+def assemble(
+    additions: list[list[Row]], replacements: list[list[Row]], dialects: Dialects
+) -> dict[str, list[Row]]:
+    """The rows of every table: shipped or replaced, then added to."""
+    tables = {name: in_dialects(shipped_rows(name), dialects) for name in FIELDS}
+    for rows in replacements:
+        tables[_table_of(rows[0])] = []
+    for rows in replacements + additions:
+        tables[_table_of(rows[0])] += rows
+    return tables
+
+
+def own_tables(sources: Sources) -> list[list[Row]]:
+    """Read and check a user's tables. The result is itself a valid `sources`."""
+    return [_checked(name, rows) for name, rows in _read(sources)]
+
+
+def _read(sources: Sources) -> Iterator[tuple[str, list[Mapping[Any, Any]]]]:
+    if sources is None:
+        return
+    if isinstance(sources, str | os.PathLike):
+        from arabsent.tables import read_table
+
+        table = read_table(sources)
+        cells = zip(*map(table.texts, table.names), strict=True)
+        yield str(sources), [dict(zip(table.names, row, strict=True)) for row in cells]
+    elif isinstance(sources, Mapping):
+        yield "the word list", [{"term": term, "score": score} for term, score in sources.items()]
+    elif isinstance(sources, list | tuple):
+        if sources and all(isinstance(row, Mapping) and "term" in row for row in sources):
+            yield "the word list", list(sources)
+        else:
+            for source in sources:
+                yield from _read(source)
+    else:
+        raise ArabsentError(
+            "A word list is a path, a {term: score} dict or a list of rows, "
+            f"not {type(sources).__name__}."
+        )
+
+
+def _checked(name: str, given: list[Mapping[Any, Any]]) -> list[Row]:
+    rows: list[Row] = [
+        dict(zip(map(_column, row), map(str.strip, as_texts(list(row.values()))), strict=True))
+        for row in given
+    ]
+    rows = [row for row in rows if any(row.values())]
+    if not rows:
+        raise ArabsentError(f"There are no terms in {name}.")
+    if "term" not in rows[0] or not _TELLING_COLUMNS.keys() & rows[0]:
+        raise ArabsentError(
+            f"Cannot use {name}: it needs a header with the column term and one of "
+            f"{', '.join(_TELLING_COLUMNS)}. It has {', '.join(rows[0]):.100}."
+        )
+    table = _table_of(rows[0])
+    for number, row in enumerate(rows, 1):
+        try:
+            if not row.get("term"):
+                raise ValueError("the term is missing")
+            read_row(table, row)
+        except ValueError as error:
+            place = f"entry {number} ({row.get('term', ''):.40})"
+            raise ArabsentError(f"Cannot use {name}: in {place}, {error}.") from None
+    return rows
+
+
+def _column(name: Any) -> str:
+    plain = str(name).strip().lower()
+    return _OTHER_NAMES.get(plain, plain)
+
+
+def _table_of(row: Row) -> str:
+    return next(table for column, table in _TELLING_COLUMNS.items() if column in row)
