@@ -17,7 +17,7 @@ from arabsent.classifiers.stored.base import checked_classes
 from arabsent.classifiers.stored.boosters import check_catboost, check_xgboost
 from arabsent.classifiers.wrappers import MatrixClassifier
 from arabsent.compiled import thread_count
-from arabsent.errors import import_extra
+from arabsent.errors import ArabsentError, import_extra
 
 
 class _Booster(MatrixClassifier):
@@ -134,7 +134,8 @@ class CatBoost(_Booster):
     __doc__ = _Booster.__doc__
 
     def _train(self, X: Any, codes: np.ndarray, weights: np.ndarray | None) -> Any:
-        booster = import_extra("catboost", "boost").CatBoostClassifier(
+        catboost = import_extra("catboost", "boost")
+        booster = catboost.CatBoostClassifier(
             iterations=self.n_estimators,
             learning_rate=self.learning_rate,
             depth=self.max_depth,
@@ -145,7 +146,10 @@ class CatBoost(_Booster):
             allow_writing_files=False,
             verbose=False,
         )
-        return booster.fit(X, codes, sample_weight=weights)
+        try:
+            return booster.fit(X, codes, sample_weight=weights)
+        except catboost.CatBoostError as error:  # For one, if no feature varies.
+            raise ArabsentError(f"CatBoost cannot learn from these rows ({error}).") from None
 
     def _probabilities(self, X: Any) -> np.ndarray:
         return self.booster_.predict_proba(X, thread_count=thread_count(self.n_jobs))
@@ -157,8 +161,8 @@ class CatBoost(_Booster):
             document = json.loads(path.read_bytes())
         # The rest is a record of the run: its time, a random id, the machine's settings.
         info = document["model_info"]
-        loss = {"loss_function": info["params"]["loss_function"]}
-        document["model_info"] = {"class_params": info["class_params"], "params": loss}
+        loss = info["params"]["loss_function"]
+        document["model_info"] = {"class_params": info["class_params"], "loss_function": loss}
         return _as_json(document).encode()
 
     def _parse(self, document: dict[str, Any]) -> Any:

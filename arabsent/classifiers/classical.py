@@ -11,7 +11,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from arabsent.classifiers.bayes import NaiveBayes
 from arabsent.classifiers.boosting import CatBoost, XGBoost
-from arabsent.classifiers.calibration import Calibrated
+from arabsent.classifiers.margins import Calibrated
 from arabsent.classifiers.resampling import Oversampled
 from arabsent.classifiers.tuning import Tuned, parameter_path
 from arabsent.classifiers.wrappers import Balanced

@@ -6,10 +6,14 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.metrics import f1_score, make_scorer
 from sklearn.model_selection import GridSearchCV
+from sklearn.utils import get_tags
 from sklearn.utils.validation import check_X_y
 
 from arabsent.classifiers.wrappers import Wrapper
 from arabsent.errors import ArabsentError
+from arabsent.text.duplicates import duplicate_key
+from arabsent.text.inputs import as_texts
+from arabsent.text.normalizing import normalize
 
 # More rows than this hardly move the best setting, and each is fitted many times over.
 _MAX_SEARCH_ROWS = 50_000
@@ -23,6 +27,7 @@ class Tuned(Wrapper):
     Parameters
     ----------
     estimator : classifier
+        Of features or of texts.
     grid : dict
         The values to try for each parameter.
     folds : int, default=3
@@ -49,7 +54,10 @@ class Tuned(Wrapper):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Search, then fit."""
-        X, y = check_X_y(X, y, accept_sparse="csr")
+        if get_tags(self.estimator).input_tags.string:
+            X, y = as_texts(X), np.asarray(y)
+        else:
+            X, y = check_X_y(X, y, accept_sparse="csr")
         self.best_params_ = {}
         if splits := inner_folds(X, y, self.folds, self.random_state):
             scorer = make_scorer(f1_score, average="macro", zero_division=0, pos_label=None)
@@ -73,8 +81,10 @@ def inner_folds(
     rng = np.random.default_rng(seed)
     rows = rng.permutation(len(y))[:_MAX_SEARCH_ROWS]
     classes = np.unique(y, return_inverse=True)[1]
-    # A random projection tells rows apart. Rounding it hides the order in which BLAS adds.
-    fingerprints = (X @ rng.standard_normal(X.shape[1])).astype(np.float32)
+    if isinstance(X, list):
+        fingerprints = np.array([duplicate_key(text) for text in normalize(X)], dtype=object)
+    else:  # A random projection tells rows apart. Rounding it hides the order in which BLAS adds.
+        fingerprints = (X @ rng.standard_normal(X.shape[1])).astype(np.float32)
     _, firsts, groups = np.unique(fingerprints[rows], return_index=True, return_inverse=True)
     fold_of_group = np.empty(len(firsts), dtype=int)
     fold_of_group[np.lexsort((firsts, classes[rows[firsts]]))] = np.arange(len(firsts)) % folds

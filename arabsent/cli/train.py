@@ -9,7 +9,7 @@ import click
 from arabsent.cli import options
 from arabsent.cli.label_options import label_options
 from arabsent.cli.pipeline_options import pipeline_options
-from arabsent.errors import ArabsentError, MissingExtraError
+from arabsent.errors import ArabsentError
 
 _KNOWLEDGE = {"all": True, "vectors": "vectors", "none": False}
 
@@ -26,6 +26,10 @@ def _parse_settings(_context: Any, _option: Any, pairs: tuple[str, ...]) -> dict
         except (ValueError, SyntaxError):
             settings[name] = value
     return settings
+
+
+def _can_ask(file: str) -> bool:
+    return file != "-" and sys.stdin.isatty()
 
 
 @click.command()
@@ -100,8 +104,7 @@ def command(
     if (choices["classifier"] or "").startswith("bert"):
         pipeline[-1].set_params(verbose=sys.stderr.isatty())
     training.configure(pipeline, settings)
-    can_ask = file != "-" and sys.stdin.isatty()
-    if training.keeps_training_rows(pipeline) and not allow_training_rows and can_ask:
+    if training.keeps_training_rows(pipeline) and not allow_training_rows and _can_ask(file):
         question = f"{TRAINING_ROWS_NOTICE} Save it all the same?"
         allow_training_rows = click.confirm(question, abort=True, err=True)
     try:
@@ -117,7 +120,7 @@ def command(
             allow_training_rows=allow_training_rows,
         )
     except (ValueError, TypeError) as error:  # scikit-learn checks a setting only when it fits.
-        if not settings or isinstance(error, ArabsentError | MissingExtraError):
+        if not settings or isinstance(error, ArabsentError):
             raise
         reason = str(error).strip().partition("\n")[0]
         raise ArabsentError(f"Training failed with these --set values: {reason}") from None

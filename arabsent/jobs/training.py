@@ -29,7 +29,7 @@ from arabsent.metrics.scores import Scores
 from arabsent.pipelines.building import build_pipeline
 from arabsent.pipelines.persistence import save
 from arabsent.pipelines.registry import TRAINING_ROWS_NOTICE
-from arabsent.tables import AUTOMATIC, Reading, check_output
+from arabsent.tables import AUTOMATIC, Reading, check_output, label_key
 from arabsent.tables.reading_options import FORMATS
 from arabsent.text.normalizing import has_text
 
@@ -105,6 +105,7 @@ def train(
         )
     _check_model_output(output, path, pipeline)
     dataset = _usable_rows(read_dataset(path, reading, rules, category_columns(pipeline)), all_rows)
+    _check_categories(dataset, category_columns(pipeline))
     _check_classes(dataset)
     if keeps_training_rows(pipeline) and len(dataset) > MAX_KERNEL_ROWS:
         raise ArabsentError(
@@ -157,6 +158,14 @@ def _usable_rows(dataset: Dataset, all_rows: bool) -> Dataset:
         return dataset
     logger.info(f"Left out {(~judged).sum():,} of the rows, for having no text to judge.")
     return dataset.take(judged)
+
+
+def _check_categories(dataset: Dataset, names: tuple[str, ...]) -> None:
+    for name, cells in zip(names, dataset.categories, strict=True):
+        if name.isdigit():  # In the next file, that position may hold something else.
+            raise ArabsentError(f"Give the category column {name} by its name.")
+        if list(map(label_key, cells)) == list(map(label_key, dataset.labels.tolist())):
+            raise ArabsentError(f"The category column {name!r} gives the labels away.")
 
 
 def _check_classes(dataset: Dataset) -> None:

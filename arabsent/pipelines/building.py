@@ -6,6 +6,7 @@ from typing import Any
 from sklearn.dummy import DummyClassifier
 from sklearn.pipeline import Pipeline
 
+from arabsent.classifiers.tuning import Tuned
 from arabsent.pipelines.feature_steps import feature_steps
 from arabsent.pipelines.spec import Names, PipelineSpec, check_extras
 
@@ -72,16 +73,22 @@ def build_pipeline(
     if spec.features:
         last = _feature_classifier(spec, random_state, n_jobs)
     else:
-        last = _text_classifier(spec.classifier, knowledge, random_state, n_jobs)
+        last = _text_classifier(spec, knowledge, random_state, n_jobs)
     return Pipeline([*feature_steps(spec, trust_pickle, random_state), ("classifier", last)])
 
 
-def _text_classifier(name: str, knowledge: bool | str, seed: int | None, n_jobs: int | None) -> Any:
-    kind, _, model = name.partition(":")
+def _text_classifier(
+    spec: PipelineSpec, knowledge: bool | str, seed: int | None, n_jobs: int | None
+) -> Any:
+    kind, _, model = spec.classifier.partition(":")
+    weights = "balanced" if spec.imbalance == "weights" else None
     if kind == "default":
         from arabsent.classifiers.default import ArabicClassifier
 
-        return ArabicClassifier(knowledge=knowledge, n_jobs=n_jobs)
+        default = ArabicClassifier(
+            knowledge=knowledge, class_weight=weights, random_state=seed, n_jobs=n_jobs
+        )
+        return Tuned(default, {"C": [0.3, 1, 3]}, random_state=seed) if spec.tune else default
     if kind == "rules":
         from arabsent.classifiers.rules import RuleBasedClassifier
 
@@ -90,7 +97,7 @@ def _text_classifier(name: str, knowledge: bool | str, seed: int | None, n_jobs:
         from arabsent.neural import DEFAULT_ENCODER
         from arabsent.neural.classifier import BertClassifier
 
-        return BertClassifier(model or DEFAULT_ENCODER, random_state=seed)
+        return BertClassifier(model or DEFAULT_ENCODER, class_weight=weights, random_state=seed)
     return DummyClassifier(strategy="prior")
 
 

@@ -17,7 +17,7 @@ SAVED = {
     "ArabiziTransliterator": "arabsent.text.arabizi",
     "BertClassifier": "arabsent.neural.classifier",
     "BertVectorizer": "arabsent.neural.vectorizer",
-    "Calibrated": "arabsent.classifiers.calibration",
+    "Calibrated": "arabsent.classifiers.margins",
     "CamelPreprocessor": "arabsent.text.camel",
     "CatBoost": "arabsent.classifiers.boosting",
     "LexiconVectorizer": "arabsent.features.lexicon",

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import product
 from typing import Any, Self
 
@@ -49,32 +49,50 @@ class PipelineSpec:
         features, steps = _checked_features(features or ()), _checked_steps(preprocess)
         categories = (categories,) if isinstance(categories, str) else tuple(categories)
         _check_name(imbalance or "none", names.IMBALANCE, "way to treat imbalance")
-        classical = features or imbalance or tune or categories
-        classifier = classifier or ("linear-svm" if classical else "default")
-        kind = classifier.partition(":")[0]
-
-        if classifier in names.TEXT_CLASSIFIERS or kind == "bert":
-            usable = {"default": steps, "majority": ()}.get(kind, ("arabizi",))
-            kept = tuple(step for step in steps if step in usable and step != "raw")
-            spec = cls(classifier, "", kept, "", False, ())
-            if strict and classical:
-                raise ArabsentError(
-                    f"The {kind} classifier reads texts by itself, so it takes no features, "
-                    "imbalance, tuning or category columns. Choose another, such as linear-svm."
-                )
-        else:
-            if imbalance == "smotenc" and not categories:
-                raise ArabsentError("smotenc needs a --category-column; without one, use smote.")
-            imbalance = "smotenc" if imbalance == "smote" and categories else imbalance
-            features = features or "tfidf+chars"
-            whole = all(name in names.WHOLE_WORD_FEATURES for name, _ in _split_features(features))
-            kept = tuple(step for step in steps if step == "arabizi" or not whole)
-            spec = cls(classifier, features, kept, imbalance or "weights", tune, categories)
-            for member in spec.members:
-                _check_member(member, in_vote=bool(spec.voting))
-        if strict and (idle := [step for step in steps if step not in kept]):
-            raise ArabsentError(f"{idle[0]} has no effect on {spec.features or kind}; remove it.")
+        needs_features = bool(features or categories) or imbalance in ("smote", "smotenc")
+        classifier = classifier or ("linear-svm" if needs_features else "default")
+        asked = cls(classifier, features, steps, imbalance or "", tune, categories)
+        reads_texts = classifier in names.TEXT_CLASSIFIERS or classifier.startswith("bert:")
+        spec = asked._for_texts() if reads_texts else asked._for_features()
+        if strict and reads_texts and needs_features:
+            raise ArabsentError(
+                f"The {classifier} classifier reads texts by itself, so it takes no features, "
+                "SMOTE or category columns. Choose another, such as linear-svm."
+            )
+        idle = [step for step in steps if step not in spec.preprocess]
+        idle += ["Tuning"] * (tune and not spec.tune)
+        idle += ["Treating imbalance"] * bool(imbalance and not spec.imbalance)
+        if strict and idle:
+            raise ArabsentError(f"{idle[0]} has no effect on {spec.features or classifier}.")
         return spec
+
+    def _for_texts(self) -> Self:
+        kind = self.classifier.partition(":")[0]
+        usable = {"default": set(names.STEPS) - {"raw"}, "majority": set()}.get(kind, {"arabizi"})
+        weighting = "none" if self.imbalance == "none" else "weights"
+        return replace(
+            self,
+            features="",
+            preprocess=tuple(step for step in self.preprocess if step in usable),
+            imbalance=weighting if kind in ("default", "bert") else "",
+            tune=self.tune and kind == "default",
+            categories=(),
+        )
+
+    def _for_features(self) -> Self:
+        for member in self.members:
+            _check_member(member, in_vote=bool(self.voting))
+        if self.imbalance == "smotenc" and not self.categories:
+            raise ArabsentError("smotenc needs a --category-column; without one, use smote.")
+        features = self.features or "tfidf+chars"
+        whole = all(name in names.WHOLE_WORD_FEATURES for name, _ in _split_features(features))
+        is_mixed = self.imbalance == "smote" and self.categories
+        return replace(
+            self,
+            features=features,
+            preprocess=tuple(step for step in self.preprocess if step == "arabizi" or not whole),
+            imbalance="smotenc" if is_mixed else self.imbalance or "weights",
+        )
 
     @property
     def voting(self) -> str:
