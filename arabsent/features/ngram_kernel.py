@@ -31,7 +31,7 @@ class Ngrams(NamedTuple):
 def ngrams(tokens: Tokens, words: Range, characters: Range, with_spans: bool = False) -> Ngrams:
     """List each text's words in order, then its longer word n-grams, then its character ones."""
     per_word, per_character = (max(0, high - low + 1) for low, high in (words, characters))
-    most_words = len(tokens.cells) // 2 + 1
+    most_words = np.count_nonzero(tokens.cells & CODE <= SPACE) + 1
     room = most_words * per_word + (len(tokens.cells) + most_words) * per_character
     keys = np.empty(room, dtype=np.uint64)
     spans = np.empty((room if with_spans else 0, 2), dtype=np.int64)

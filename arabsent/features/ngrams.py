@@ -12,9 +12,10 @@ from arabsent.archive.checks import checked_array
 from arabsent.errors import ArabsentError
 from arabsent.features.counting import apply_tfidf, count_matrix, inverse_frequency
 from arabsent.features.key_index import KeyIndex
-from arabsent.features.ngram_kernel import NONE, Ngrams, Range, ngrams
+from arabsent.features.ngram_kernel import NONE, Range, ngrams
+from arabsent.features.vocabulary import Vocabulary
 from arabsent.text.base import TextEstimator
-from arabsent.text.characters import CODE, SPACE, CharacterTables, character_tables, only
+from arabsent.text.characters import CharacterTables, character_tables, only
 from arabsent.text.inputs import Texts
 from arabsent.text.normalizing import (
     FEATURISER_VERSION,
@@ -152,15 +153,10 @@ class NgramVectorizer(TransformerMixin, TextEstimator):
         """Return the counts of all n-grams, and the columns to keep in their new order."""
         ranges = self._ranges()
         tables = character_tables(only(lowercase=bool(self.lowercase)))
-        index, blocks, names = KeyIndex(), [], []
+        vocabulary = Vocabulary()
         for tokens in map_tokens(lambda tokens: tokens, X, tables):
-            found, known = ngrams(tokens, *ranges, with_spans=True), len(index)
-            columns = index.add(found.keys)
-            names.append(_spell_new(tokens, found, columns, known))
-            blocks.append(count_matrix(columns, found.bounds, len(index)))
-        for block in blocks:
-            block.resize(block.shape[0], len(index))
-        counts = sparse.vstack(blocks, format="csr")
+            vocabulary.add(ngrams(tokens, *ranges, with_spans=True), tokens.cells)
+        index, counts = vocabulary.index, vocabulary.counts()
 
         frequency = np.bincount(counts.indices, minlength=len(index))
         # Ties go by key: the order of first appearance would spell out the training texts.
@@ -170,7 +166,7 @@ class NgramVectorizer(TransformerMixin, TextEstimator):
         if not len(kept):
             raise ArabsentError(f"No n-gram occurs in {self.min_df} or more of these texts.")
         self._tables, self._index = tables, KeyIndex(index.keys[kept])
-        self._names = _pick_lines(np.concatenate(names), kept)
+        self._names = vocabulary.names(kept)
         self.idf_ = inverse_frequency(frequency[kept], counts.shape[0])
         return counts, kept
 
@@ -193,32 +189,3 @@ def _checked_range(lengths: Any) -> Range:
     raise ArabsentError(
         f"An n-gram range is (shortest, longest), from 1 to {LONGEST_NGRAM}, not {lengths!r}."
     )
-
-
-def _gather(cells: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """The slices of `cells`, end to end."""
-    shifts = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
-    return cells.take(shifts + np.arange(len(shifts)), mode="wrap")
-
-
-def _spell_new(tokens: Tokens, found: Ngrams, columns: np.ndarray, known: int) -> np.ndarray:
-    """The names of the columns from `known` on, a line each, as code points."""
-    new = np.flatnonzero(columns >= known)
-    occurrence = np.empty(columns.max(initial=known - 1) + 1 - known, dtype=np.int64)
-    occurrence[columns[new] - known] = new
-    spans = found.spans[occurrence]
-    bracketed = spans[:, 0] > spans[:, 1]
-    lengths = np.abs(spans[:, 1] - spans[:, 0]) + 2 * bracketed + 1
-    starts = np.minimum(spans[:, 0], spans[:, 1]) - bracketed
-    names = np.maximum(_gather(tokens.cells, starts, lengths) & CODE, SPACE)
-    newlines = np.cumsum(lengths) - 1
-    names[newlines] = ord("\n")
-    names[(newlines - 1)[bracketed]] = ord("]")
-    names[(newlines + 1 - lengths)[bracketed]] = ord("[")
-    return names
-
-
-def _pick_lines(lines: np.ndarray, chosen: np.ndarray) -> np.ndarray:
-    ends = np.flatnonzero(lines == ord("\n")) + 1
-    lengths = np.diff(ends, prepend=0)
-    return _gather(lines, (ends - lengths)[chosen], lengths[chosen])

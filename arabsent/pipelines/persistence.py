@@ -12,7 +12,7 @@ _HUB = "hf:"  # Asked for by name, so that a mistyped path never reaches the net
 _PLAIN = (str, int, float, bool, type(None))
 
 
-def save(model: Any, path: str | os.PathLike[str]) -> None:
+def save(model: Any, path: str | os.PathLike[str], *, allow_training_rows: bool = False) -> None:
     """Write a fitted model to one self-contained file of JSON and arrays, with no pickle.
 
     Parameters
@@ -21,8 +21,10 @@ def save(model: Any, path: str | os.PathLike[str]) -> None:
         One of arabsent's estimators, or a Pipeline of the parts that `arabsent train` can build.
     path : str or path
         An earlier file there is replaced only once the new one is whole.
+    allow_training_rows : bool, default=False
+        Consent to store a kernel SVM, whose support vectors are training rows.
     """
-    archive.write(path, {"saved_by": __version__, "model": _flatten(model)})
+    archive.write(path, {"saved_by": __version__, "model": _flatten(model, allow_training_rows)})
 
 
 def load(model: str | os.PathLike[str]) -> Any:
@@ -59,17 +61,17 @@ def load(model: str | os.PathLike[str]) -> Any:
         raise ArabsentError(f"{path} is not a usable model: {reason}.") from None
 
 
-def _flatten(value: Any) -> Any:
+def _flatten(value: Any, consent: bool) -> Any:
     if isinstance(value, _PLAIN):
         return value
     if isinstance(value, dict):
-        return {key: _flatten(item) for key, item in value.items()}
+        return {key: _flatten(item, consent) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_flatten(item) for item in value]
+        return [_flatten(item, consent) for item in value]
     if type(value).__module__ == "numpy":
         return value
-    name, state = registry.export(value)
-    return {_ESTIMATOR: name, "state": _flatten(state)}
+    name, state = registry.export(value, allow_training_rows=consent)
+    return {_ESTIMATOR: name, "state": _flatten(state, consent)}
 
 
 def _rebuild(value: Any) -> Any:

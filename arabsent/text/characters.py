@@ -99,10 +99,11 @@ class CharacterTables(NamedTuple):
         expansions = checked_array(state["expansions"], np.int32, (None, LONGEST_EXPANSION))
         compositions = checked_array(state["compositions"], np.int64, (2, None))
         entities = checked_array(state["entities"], np.int64, (2, None))
-        codes = np.concatenate([cells, expansions.ravel(), compositions[1]]) & CODE
+        expands = cells & EXPANDS != 0
+        plain = np.concatenate([cells[~expands], expansions.ravel(), compositions[1]])
         if (
-            ((cells[cells & EXPANDS != 0] & CODE) >= len(expansions)).any()
-            or ((codes > 0x10FFFF) | (codes == ord("\n"))).any()
+            (cells[expands] & CODE >= len(expansions)).any()
+            or not _are_printable(plain).all()
             or ((entities[1] < 0) | (entities[1] >= TABLE_SIZE)).any()
             or state["switches"] not in range(1 << len(_SWITCHED))
         ):
@@ -212,6 +213,13 @@ def _compositions(cells: np.ndarray) -> dict[int, int]:
             if letter != whole and not (letter | whole) & EXPANDS:
                 merged.setdefault((letter & CODE) << 21 | ord(parts[1]), whole)
     return merged
+
+
+def _are_printable(cells: np.ndarray) -> np.ndarray:
+    """The kernels take every code up to a space for the end of a token, and size arrays by that."""
+    codes = cells & CODE
+    is_character = (codes > SPACE) & (codes <= 0x10FFFF) & (cells > CODE) & (cells & EXPANDS == 0)
+    return is_character | (cells == SPACE) | (cells & ~COMBINES == DROPPED)
 
 
 def _within(code: int, blocks: tuple[tuple[int, int], ...]) -> bool:

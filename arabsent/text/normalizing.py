@@ -1,6 +1,6 @@
 """Normalising batches of texts, without scikit-learn."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple, TypeVar
 
@@ -9,7 +9,7 @@ import numpy as np
 from arabsent.compiled import in_threads
 from arabsent.text.characters import CODE, CharacterTables, Steps, character_tables
 from arabsent.text.inputs import Texts, as_texts
-from arabsent.text.normalizing_kernel import GROWTH, normalize_codes
+from arabsent.text.normalizing_kernel import GROWTH, NEWLINE, normalize_codes
 
 Result = TypeVar("Result")
 
@@ -40,6 +40,14 @@ def check_featuriser(version: int) -> None:
 def decode(cells: np.ndarray) -> str:
     """The string that cells spell."""
     return str((cells & CODE).astype("<u4", copy=False).data, "utf-32-le", "replace")
+
+
+def tokens_of(normalised: Sequence[str]) -> Tokens:
+    """Texts that are normalised already, as compiled code reads them."""
+    lines = "\n".join([*normalised, ""])
+    cells = np.frombuffer(lines.encode("utf-32-le"), dtype="<u4").astype(np.int32)
+    ends = np.flatnonzero(cells == NEWLINE)
+    return Tokens(cells, ends, np.diff(ends, prepend=-1) > 1)
 
 
 def tokenize(texts: list[str], tables: CharacterTables) -> Tokens:

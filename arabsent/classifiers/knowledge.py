@@ -1,0 +1,97 @@
+"""What the pooled labelled corpora teach, as features that any classifier can start from."""
+
+import os
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from arabsent import archive
+from arabsent.features.key_index import MISSING, KeyIndex, key_gaps
+from arabsent.features.term_table import TermTable
+from arabsent.features.vectors import SubwordVectors, read_vectors
+from arabsent.text.duplicates import duplicate_key
+from arabsent.text.inputs import Texts
+from arabsent.text.normalizing import Tokens, normalize, tokens_of
+
+SCORE_STEP = 1 / 32  # Stored scores are whole multiples of this.
+CORRECTION_STEP = 1 / 4
+
+
+@dataclass
+class Knowledge:
+    """Word vectors, and each term's scores under the pooled models.
+
+    The last column of `scores` is for text in a language that the models do not know.
+    """
+
+    vectors: SubwordVectors
+    scores: TermTable
+    scored_words: list[str]
+    foreign_bias: tuple[float, float]  # The last column's bias and length weight.
+    seen: KeyIndex  # The fingerprints of the rows that the scores were trained on.
+    corrections: np.ndarray  # What turns each such row's scores into held-out ones.
+
+    @cached_property
+    def words(self) -> Tokens:
+        """Every word that has a row of its own."""
+        return tokens_of(list(dict.fromkeys([*self.vectors.words, *self.scored_words])))
+
+    def held_out_scores(self, tokens: Tokens) -> np.ndarray:
+        """The texts' scores, as they would be had the pooled models never seen these texts.
+
+        Otherwise a classifier trained on a public corpus would trust the scores far too much.
+        """
+        scores = self.scores.sums(tokens).scaled()
+        rows = self.seen.find(fingerprints(tokens.strings()))
+        scores[rows != MISSING] += self.corrections[rows[rows != MISSING]] * CORRECTION_STEP
+        return scores
+
+    def write(self, path: str | os.PathLike[str]) -> None:
+        """Store all but the vectors, which lie beside it as `vectors.tables`."""
+        by_key, by_row = np.argsort(self.scores.index.keys), np.argsort(self.seen.keys)
+        scores = np.clip(np.rint(self.scores.values[by_key] / SCORE_STEP), -32767, 32767)
+        content = {
+            "words": "\n".join(self.scored_words),
+            "negators": self.scores.negators.keys.astype(np.uint32),
+            "key_gaps": key_gaps(self.scores.index.keys[by_key]),
+            "scores": scores.astype(np.int16).T,
+            "foreign_bias": self.foreign_bias,
+            "seen_gaps": key_gaps(self.seen.keys[by_row]),
+            "corrections": self.corrections[by_row].T,
+        }
+        archive.write(path, content)
+
+
+def fingerprints(normalised: Iterable[str]) -> np.ndarray:
+    """32 bits for each text, the same for its duplicates. The text cannot be read from them."""
+    checksums = (zlib.crc32(duplicate_key(text).encode()) for text in normalised)
+    return np.fromiter(checksums, dtype=np.uint64)
+
+
+def read_knowledge(folder: str | os.PathLike[str] | None = None) -> Knowledge:
+    """The shipped knowledge, or that in a folder which the recipe wrote."""
+    path = Path(folder or archive.data_folder("pretrained")) / "knowledge.tables"
+    return _read(path, path.stat().st_mtime_ns)
+
+
+def seen_rows(texts: Texts) -> np.ndarray:
+    """Whether the shipped supervised knowledge was trained on each text, or on a duplicate."""
+    return read_knowledge().seen.find(fingerprints(normalize(texts))) != MISSING
+
+
+@lru_cache(maxsize=2)
+def _read(path: Path, _modified: int) -> Knowledge:
+    content = archive.read(path)
+    scores = content["scores"].T * np.float32(SCORE_STEP)
+    return Knowledge(
+        read_vectors(path.parent),
+        TermTable(KeyIndex(np.cumsum(content["key_gaps"])), scores, KeyIndex(content["negators"])),
+        content["words"].split("\n"),
+        tuple(content["foreign_bias"]),
+        KeyIndex(np.cumsum(content["seen_gaps"])),
+        content["corrections"].T,
+    )

@@ -1,0 +1,124 @@
+"""Compiled loops over a text's terms: its words, its word pairs and its negated words.
+
+Saved models rely on what these do. A change in behaviour needs a new `FEATURISER_VERSION`.
+"""
+
+import numpy as np
+
+from arabsent.compiled import helper, kernel
+from arabsent.features.key_index import MISSING, find_row
+from arabsent.features.ngram_kernel import character_keys, joined_key, word_keys
+from arabsent.text.characters import DIGIT, MARK
+
+SHORTEST_PIECE, LONGEST_PIECE = PIECES = (2, 5)
+NEGATION_SCOPE = 2
+# Tables keep 32 bits of a key. That halves a model file, and confuses one term in ten thousand.
+KEPT_BITS = np.uint64(0xFFFFFFFF)
+_NEGATED = np.uint64(0xA4093822299F31D0)
+
+
+@helper
+def _contexts(
+    words: np.ndarray, count: int, negators: np.ndarray, keys: np.ndarray, owners: np.ndarray
+) -> int:
+    """List the keys of a text's pairs and negated words, and the two words behind each."""
+    size, negator = 0, -NEGATION_SCOPE - 1
+    for word in range(1, count):
+        keys[size] = joined_key(words[word - 1], words[word]) & KEPT_BITS
+        owners[size, 0], owners[size, 1] = word - 1, word
+        size += 1
+        if find_row(negators, words[word - 1] & KEPT_BITS) != MISSING:
+            negator = word - 1
+        if word - negator <= NEGATION_SCOPE:
+            keys[size] = joined_key(_NEGATED, words[word]) & KEPT_BITS
+            owners[size, 0], owners[size, 1] = negator, word
+            size += 1
+    return size
+
+
+@kernel
+def context_keys(
+    words: np.ndarray,
+    word_bounds: np.ndarray,
+    negators: np.ndarray,
+    owners: np.ndarray,
+    keys: np.ndarray,
+    bounds: np.ndarray,
+) -> None:
+    """List the pairs and negated words of many texts, from the keys of their words."""
+    for row in range(len(bounds) - 1):
+        first, last = word_bounds[row], word_bounds[row + 1]
+        size = _contexts(words[first:last], last - first, negators, keys[bounds[row] :], owners)
+        bounds[row + 1] = bounds[row] + size
+
+
+@helper
+def _add(total: np.ndarray, target: int, values: np.ndarray, row: int, share: np.float32) -> None:
+    for column in range(np.uint64(values.shape[1])):
+        total[np.uint64(target), column] += values[np.uint64(row), column] * share
+
+
+@helper
+def _find_rows(slots: np.ndarray, keys: np.ndarray, count: int, rows: np.ndarray) -> None:
+    """A loop of its own, so that the processor waits for many look-ups at once."""
+    for number in range(np.uint64(count)):
+        rows[number] = find_row(slots, keys[number] & KEPT_BITS)
+
+
+@kernel
+def sum_terms(
+    cells: np.ndarray,
+    ends: np.ndarray,
+    slots: np.ndarray,
+    negators: np.ndarray,
+    values: np.ndarray,
+    by_word: bool,
+    key_room: np.ndarray,
+    room: np.ndarray,
+    sums: np.ndarray,
+    lengths: np.ndarray,
+    unknown: np.ndarray,
+) -> None:
+    """Add up the table's rows for each text, or for each word of each text.
+
+    A word that the table lacks is the sum of its character n-grams. Also gives each text's
+    number of tokens, and the share of its letters that are in words with no known n-gram.
+    The rows of `key_room` and `room` hold 4 numbers for each cell of the longest text, and 8 more.
+    """
+    words, keys, starts, word_rows, rows = key_room[0], key_room[1], room[0], room[1], room[2]
+    owners = room[3:].T
+    whole, half = np.float32(1), np.float32(0.5)
+    first_word = 0
+    for text in range(len(ends)):
+        count = word_keys(cells, ends[text - 1] + 1 if text else 0, ends[text], words, starts)
+        _find_rows(slots, words, count, word_rows)
+        letters = unknown_letters = 0
+        for word in range(count):
+            target = first_word + word if by_word else text
+            start, end = starts[word], starts[word + 1] - 1
+            length = (end - start) * (cells[start] & MARK != 0) * (cells[start] & DIGIT == 0)
+            letters += length
+            if word_rows[word] != MISSING:
+                _add(sums, target, values, word_rows[word], whole)
+                continue
+            size = character_keys(cells, start, end, SHORTEST_PIECE, LONGEST_PIECE, keys, 0)
+            _find_rows(slots, keys, size, rows)
+            for piece in range(size):
+                if rows[piece] != MISSING:
+                    _add(sums, target, values, rows[piece], whole)
+                    length = 0
+            unknown_letters += length
+
+        size = _contexts(words, count, negators, keys, owners)
+        _find_rows(slots, keys, size, rows)
+        for context in range(size):
+            if rows[context] == MISSING:
+                continue
+            if by_word:
+                _add(sums, first_word + owners[context, 0], values, rows[context], half)
+                _add(sums, first_word + owners[context, 1], values, rows[context], half)
+            else:
+                _add(sums, text, values, rows[context], whole)
+        first_word += count
+        lengths[text] = count
+        unknown[text] = unknown_letters / max(letters, 1)

@@ -1,0 +1,86 @@
+"""A row of numbers for each term, added up over a text in one pass."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from arabsent.features.key_index import KeyIndex
+from arabsent.features.term_kernel import sum_terms
+from arabsent.features.terms import keys_of_words
+from arabsent.text.characters import CODE, SPACE
+from arabsent.text.normalizing import Tokens
+
+
+class Sums(NamedTuple):
+    """What a table makes of some texts."""
+
+    values: np.ndarray
+    lengths: np.ndarray  # Tokens in each text.
+    unknown: np.ndarray  # The share of each text's letters that the table cannot read at all.
+
+    def scaled(self) -> np.ndarray:
+        """The sums as a model sees them."""
+        return self.values * length_scale(self.lengths)[:, None]
+
+
+def length_scale(lengths: np.ndarray) -> np.ndarray:
+    """What a text's sum is multiplied by: evidence grows with the root of the length."""
+    return (1 / np.sqrt(lengths + 1)).astype(np.float32)
+
+
+class TermTable:
+    """Rows for words, pieces of words, pairs and negated words.
+
+    A word's row already includes its pieces, so a known word costs one look-up. Weights, word
+    vectors and pretrained scores all take this form, and so they fold into one table.
+    """
+
+    def __init__(self, index: KeyIndex, values: np.ndarray, negators: KeyIndex) -> None:
+        if values.ndim != 2 or len(values) != len(index):
+            raise ValueError("a table needs one row for each distinct key")
+        self.index = index
+        self.values = np.ascontiguousarray(values, dtype=np.float32)
+        self.negators = negators
+
+    @classmethod
+    def of_rows(cls, keys: np.ndarray, values: np.ndarray, negators: KeyIndex) -> "TermTable":
+        """Build a table. Rows that share a key are added."""
+        index = KeyIndex()
+        rows = index.add(keys)
+        merged = np.empty((len(index), values.shape[1]), dtype=np.float32)
+        for column in range(values.shape[1]):
+            merged[:, column] = np.bincount(rows, values[:, column], len(index))
+        return cls(index, merged, negators)
+
+    def sums(self, tokens: Tokens, by_word: bool = False) -> Sums:
+        """Add up each text's rows, or give each word its part of that sum."""
+        cells, ends = tokens.cells, tokens.ends
+        room = 4 * (len(cells) if len(ends) < 2 else np.diff(ends, prepend=0).max()) + 8
+        height = np.count_nonzero(cells & CODE <= SPACE) if by_word else len(ends)
+        values = np.zeros((height, self.values.shape[1]), dtype=np.float32)
+        lengths, unknown = np.empty(len(ends), np.int64), np.empty(len(ends), np.float64)
+        sum_terms(
+            cells, ends, self.index.slots, self.negators.slots, self.values, by_word,
+            np.empty((2, room), np.uint64), np.empty((5, room), np.int64), values, lengths, unknown,
+        )  # fmt: skip
+        return Sums(values[: lengths.sum()] if by_word else values, lengths, unknown)
+
+    def times(self, matrix: np.ndarray) -> "TermTable":
+        """The table whose sums are this one's times the matrix."""
+        return TermTable(self.index, self.values @ matrix.astype(np.float32), self.negators)
+
+
+def add_tables(tables: Sequence[TermTable], word_lists: Sequence[Tokens]) -> TermTable:
+    """The table whose sums are the total of these. The lists name every word that any holds."""
+    total = TermTable.of_rows(
+        np.concatenate([table.index.keys for table in tables]),
+        np.concatenate([table.values for table in tables]),
+        tables[0].negators,
+    )
+    # A table that lacks a word still speaks for it, through its pieces.
+    for words in word_lists:
+        rows = total.index.find(keys_of_words(words))
+        word_values = np.sum([table.sums(words).values for table in tables], axis=0)
+        total.values[rows[rows >= 0]] = word_values[rows >= 0]
+    return total
