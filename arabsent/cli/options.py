@@ -11,7 +11,30 @@ from arabsent.tables.reading_options import FORMATS, QUOTES, Reading
 
 Command = Callable[..., Any]
 
-input_file = click.argument("file", type=click.Path(exists=True, dir_okay=False, allow_dash=True))
+
+def typed(value: str) -> str:
+    """An argument as it was typed. Under an ASCII locale, Python hands Arabic over as bytes."""
+    return value.encode(errors="surrogateescape").decode(errors="replace")
+
+
+_FILE = click.Path(exists=True, dir_okay=False, allow_dash=True)
+
+input_file = click.argument("file", type=_FILE)
+optional_input_file = click.argument("file", type=_FILE, required=False)
+texts = click.option(
+    "--text",
+    "texts",
+    type=typed,
+    multiple=True,
+    metavar="TEXT",
+    help="A text to use instead of a file. Repeat it for more.",
+)
+output_format = click.option(
+    "--to",
+    type=click.Choice(FORMATS, case_sensitive=False),
+    metavar="FORMAT",
+    help="The output's format, where no extension gives it.  [default: the input's]",
+)
 output_table = click.option(
     "-o",
     "--output",
@@ -36,7 +59,9 @@ scheduler = click.option(
 
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "none": ""}
 _FILE_OPTIONS = (
-    click.option("--sheet", metavar="NAME", help="The workbook's sheet, by name or number."),
+    click.option(
+        "--sheet", type=typed, metavar="NAME", help="The workbook's sheet, by name or number."
+    ),
     click.option(
         "--format",
         type=click.Choice(FORMATS, case_sensitive=False),
@@ -64,6 +89,12 @@ _FILE_OPTIONS = (
 )
 
 
+def check_file_or_texts(file: Any, texts: tuple[str, ...]) -> None:
+    """Ask for exactly one of a file and `--text`."""
+    if bool(file) == bool(texts):
+        raise click.UsageError("Give either a file (- for standard input) or --text.")
+
+
 def reading(*roles: str) -> Callable[[Command], Command]:
     """Add the options for reading a table, and pass them to the command as one `reading`.
 
@@ -72,6 +103,7 @@ def reading(*roles: str) -> Callable[[Command], Command]:
     column_options = [
         click.option(
             f"--{role}-column",
+            type=typed,
             metavar="NAME",
             help=f"The column of {role}s, by name or number.  [default: found from the file]",
         )

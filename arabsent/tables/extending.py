@@ -67,6 +67,8 @@ def add_columns(
         # Lines in, as many lines out: a header would put each answer one line late.
         line_for_line = own_format == "txt" and not is_path(output) and format is None
         if is_path(output):
+            if format not in (None, output_format(output)):
+                raise ArabsentError(f"--to {format} does not match the extension of {output}.")
             format = output_format(output)
         format = format or {"xlsx": "csv", "parquet": "csv"}.get(own_format, own_format)
         alone = alone and own_format == format == "txt"

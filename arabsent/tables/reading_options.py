@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from pathlib import PurePath
 
 FilePath = str | os.PathLike[str]
 
@@ -12,6 +13,11 @@ EXTENSIONS = {f".{name}": name for name in FORMATS} | {
     ".xlsm": "xlsx", ".xlsb": "xlsx", ".xls": "xlsx", ".ods": "xlsx",
 }  # fmt: skip
 QUOTES = ("csv", "plain")
+
+
+def extension_of(path: FilePath) -> str:
+    """A file's extension in lower case, looking through `.gz`."""
+    return PurePath(os.fspath(path).lower().removesuffix(".gz")).suffix
 
 
 @dataclass(frozen=True)

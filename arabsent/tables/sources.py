@@ -7,11 +7,11 @@ import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from arabsent.errors import ArabsentError
-from arabsent.tables.reading_options import STANDARD_STREAM, FilePath
+from arabsent.tables.reading_options import STANDARD_STREAM, FilePath, extension_of
 
 CHUNK_BYTES = 4 * 1024**2
 
@@ -41,7 +41,7 @@ class Bytes:
 
     def __init__(self, name: str, file: Any) -> None:
         self.name = name
-        self.extension = PurePath(name.lower().removesuffix(".gz")).suffix
+        self.extension = extension_of(name)
         self.live = not file.seekable() or file.isatty()
         self.rows: int | None = None
         self._file = self._stream = file

@@ -12,7 +12,13 @@ from typing import Any, BinaryIO
 from arabsent.atomic import atomic_write
 from arabsent.errors import ArabsentError
 from arabsent.tables.reading import MOST_BATCH_ROWS
-from arabsent.tables.reading_options import EXTENSIONS, FORMATS, STANDARD_STREAM, FilePath
+from arabsent.tables.reading_options import (
+    EXTENSIONS,
+    FORMATS,
+    STANDARD_STREAM,
+    FilePath,
+    extension_of,
+)
 from arabsent.tables.table import Table
 from arabsent.tables.writers import Write
 from arabsent.tables.writers.delimited import delimited_writer, lines_writer
@@ -62,7 +68,7 @@ def check_table_output(output: Output, *inputs: Any) -> None:
 
 def output_format(path: Any) -> str:
     """The format that a file's extension asks for."""
-    extension = Path(os.fspath(path).lower().removesuffix(".gz")).suffix
+    extension = extension_of(path)
     if extension not in EXTENSIONS or extension in _READ_ONLY_EXTENSIONS:
         raise ArabsentError(
             f"Cannot write {path}: its extension sets the format, and must be one of "

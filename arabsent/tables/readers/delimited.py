@@ -4,7 +4,7 @@ Arrow parses each block that keeps to CSV's rules. It would read a stray quote o
 wrongly or refuse it without a line number, so a block with either is read row by row.
 """
 
-import warnings
+import logging
 from collections.abc import Iterator
 
 import numpy as np
@@ -19,6 +19,8 @@ from arabsent.tables.readers.stray_quotes import check_for_swallowed_rows
 from arabsent.tables.readers.text import Block, Text, count_lines
 from arabsent.tables.reading_options import Reading
 from arabsent.tables.table import Table
+
+log = logging.getLogger(__name__)
 
 _QUOTE, _CR, _LF = b'"\r\n'
 
@@ -161,10 +163,9 @@ class _Parser:
             )
         if not self.warned:
             self.warned = True
-            warnings.warn(
+            log.warning(
                 f"Line {number:,} has fewer cells than the table has columns. "
-                "The last cells of such rows are read as empty.",
-                stacklevel=1,
+                "The last cells of such rows are read as empty."
             )
 
 

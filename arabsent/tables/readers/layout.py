@@ -40,7 +40,7 @@ def find_layout(rows: Rows, header_row: int | None) -> Layout:
             raise ArabsentError(f"--header-row: row {header_row} is empty.")
         return Layout(header_row - 1, True)
     first = next((number for number, row in enumerate(rows) if _filled(row)), 0)
-    if header_row == 0 or not rows:
+    if header_row == 0 or not any(map(_filled, rows)):
         return Layout(first, False)
 
     top = [n for n in range(first, min(first + MOST_TITLE_ROWS, len(rows))) if _filled(rows[n])]
@@ -50,9 +50,11 @@ def find_layout(rows: Rows, header_row: int | None) -> Layout:
         return Layout(best, True)
 
     # The names are unusual, so the table starts at the first row that is as full as most.
-    usual = Counter(filter(None, map(_filled, rows))).most_common(1)
-    full = [n for n in top if 2 * _filled(rows[n]) > usual[0][0] and _heads_titles(rows, first, n)]
-    for number in full[:1] + [n for n in full if n > first and not _filled(rows[n - 1])][:1]:
+    usual = Counter(filter(None, map(_filled, rows))).most_common(1)[0][0]
+    possible = [n for n in top if 2 * _filled(rows[n]) > usual and _heads_titles(rows, first, n)]
+    full = [n for n in possible if _filled(rows[n]) >= usual]
+    after_gap = [n for n in possible if n > first and not _filled(rows[n - 1])]
+    for number in full[:1] + after_gap[:1] + possible[:1]:
         if (number == first or _filled(rows[number]) > 1) and _is_header(rows, number):
             return Layout(number, True)
     if best is not None and _filled(rows[best]) == 1:
@@ -74,6 +76,8 @@ def _filled(row: Sequence[str]) -> int:
 
 def _known(row: Sequence[str]) -> int:
     """How strongly a row's cells read as the names of columns."""
+    if _filled(row) == 2 and "date" in map(kind, row):  # A line such as `Date, 2024-01-31`.
+        return 0
     return sum(is_known(cell) + is_named(cell, "text") for cell in row if len(cell) < 40)
 
 

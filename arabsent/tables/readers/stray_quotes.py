@@ -4,7 +4,7 @@ That is valid CSV for one cell with line breaks, so no parser objects. What give
 the cell's lines begin and end with the other cells of whole rows.
 """
 
-import warnings
+import logging
 from collections.abc import Iterator
 
 import pyarrow.compute as pc
@@ -15,6 +15,8 @@ from arabsent.tables.readers.dialect import split_lines
 from arabsent.tables.readers.layout import SAMPLE_ROWS
 from arabsent.tables.table import Table
 
+log = logging.getLogger(__name__)
+
 
 def check_for_swallowed_rows(batch: Table, delimiter: str, first_line: int) -> None:
     """Refuse a batch in which a quoted cell seems to hold rows of the table."""
@@ -23,11 +25,10 @@ def check_for_swallowed_rows(batch: Table, delimiter: str, first_line: int) -> N
         cells = _with_line_breaks(batch, name)
         if len(batch.names) == 1:
             if 0 < len(cells) <= 2:  # More of them, and line breaks are the file's habit.
-                warnings.warn(
+                log.warning(
                     f'The text that starts "{_opening(cells[0])}" is in quotes over several '
                     "lines, and is read as one row. If they are separate texts, give "
-                    "--quotes plain.",
-                    stacklevel=1,
+                    "--quotes plain."
                 )
             return
         after = len(batch.names) - 1 - position

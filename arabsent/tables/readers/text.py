@@ -50,8 +50,11 @@ class Text:
             sample = head.decode(errors="replace")
         if len(head) == SAMPLE_BYTES:
             sample = sample[: max(sample.rfind("\n"), sample.rfind("\r")) + 1] or sample
-        self.sample = sample.replace("\r\r\n", "\r\n")
-        self._doubled_returns = self.sample != sample  # Python's csv module, misused on Windows.
+        if not sample.strip() and len(head) < SAMPLE_BYTES and not source.live:
+            raise ArabsentError("it is empty.")
+        # Python's csv module, given a file in text mode on Windows, ends lines so.
+        self._doubled_returns = sample.partition("\n")[0].endswith("\r\r")
+        self.sample = sample.replace("\r\r\n", "\r\n") if self._doubled_returns else sample
 
     def pieces(self) -> Iterator[str]:
         """The text in pieces that may end anywhere."""
@@ -75,6 +78,8 @@ class Text:
         line, rest = 1, b""
         for chunk in chunks:
             rest += chunk
+            if self._doubled_returns:
+                rest = rest.replace(b"\r\r\n", b"\r\n")
             end = _end_of_lines(rest, padding)
             if len(rest) - end > MAX_LINE_BYTES:
                 raise ArabsentError(
@@ -91,8 +96,6 @@ class Text:
     def _checked(self, line: int, data: bytes) -> Block:
         if line == 1:
             data = data.removeprefix(codecs.BOM_UTF8)
-        if self._doubled_returns:
-            data = data.replace(b"\r\r\n", b"\r\n")
         try:
             data.decode()
         except UnicodeError as error:

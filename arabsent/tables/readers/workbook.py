@@ -64,7 +64,7 @@ class _Sheet:
     def __init__(self, workbook: CalamineWorkbook, parts: Parts, name: str) -> None:
         self.name = name
         self._exact = parts.inspect(name)
-        self._cells = workbook.get_sheet_by_name(name)
+        self._cells = workbook.get_sheet_by_name(name, load_merged_cells=False)
         start, end = self._cells.start or (0, 0), self._cells.end or (-1, -1)
         exact_columns = [column for cells in self._exact.values() for column in cells]
         self.height = max([end[0], *self._exact]) + 1

@@ -1,5 +1,7 @@
 """Columns as Arrow arrays, for the writers that work on whole columns."""
 
+from contextlib import suppress
+
 import pyarrow as pa
 
 from arabsent.tables.table import Table, is_text
@@ -8,7 +10,10 @@ from arabsent.tables.table import Table, is_text
 def text_array(table: Table, name: str) -> pa.Array:
     """A column as strings, with `""` for a missing cell."""
     column = table.columns[name]
-    if not isinstance(column, list):
+    if isinstance(column, list):
+        with suppress(pa.ArrowException, UnicodeError):  # Most hold only strings and None.
+            return pa.array(column, pa.string()).fill_null("")
+    else:
         if isinstance(column, pa.ChunkedArray):
             column = column.combine_chunks()
         if is_text(column) or pa.types.is_integer(column.type) or pa.types.is_floating(column.type):

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Any, BinaryIO
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from arabsent.tables.cells import cell_text
@@ -22,12 +23,15 @@ def parquet_writer(file: BinaryIO) -> Iterator[Write]:
     """
     types: dict[str, pa.DataType] = {}
     sizes: list[int] = []
+    long_integers: set[str] = set()
     with tempfile.TemporaryFile() as waiting:
 
         def write(batch: Table) -> None:
             arrays = {whole_characters(name): _typed(batch, name) for name in batch.names}
             for name, array in arrays.items():
                 types[name] = _common(types.get(name, pa.null()), array.type)
+                if array.type == pa.int64() and not _fits_float(array):
+                    long_integers.add(name)
             start, table = waiting.tell(), pa.table(arrays)
             with pa.ipc.new_stream(waiting, table.schema) as stream:
                 stream.write_table(table)
@@ -35,6 +39,7 @@ def parquet_writer(file: BinaryIO) -> Iterator[Write]:
 
         yield write
         waiting.seek(0)
+        types |= {name: pa.string() for name in long_integers if types[name] == pa.float64()}
         schema = pa.schema(types)
         with pq.ParquetWriter(file, schema) as writer:
             for size in sizes:
@@ -56,6 +61,10 @@ def _typed(batch: Table, name: str) -> pa.Array:
         except (pa.ArrowException, OverflowError, UnicodeError):
             pass
     return _as_strings(cells)
+
+
+def _fits_float(integers: pa.Array) -> bool:
+    return all(abs(end or 0) <= 2**53 for end in pc.min_max(integers).as_py().values())
 
 
 def _common(one: pa.DataType, other: pa.DataType) -> pa.DataType:

@@ -1,0 +1,98 @@
+"""`arabsent predict`."""
+
+import glob
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+from arabsent.cli import options
+from arabsent.tables.reading_options import STANDARD_STREAM, Reading
+
+
+@click.command()
+@click.argument("files", nargs=-1, type=click.Path())
+@options.texts
+@click.option(
+    "-m",
+    "--model",
+    "models",
+    multiple=True,
+    default=["sentiment"],
+    show_default=True,
+    metavar="MODEL",
+    help="sentiment, hate, dialect, or the path of a saved model. Repeat it for more.",
+)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(),
+    help="The file to write, in the format of its extension; for several inputs, a folder.  "
+    "[default: standard output]",
+)
+@options.output_format
+@click.option("--explain", is_flag=True, help="Add the words that pushed each label, and how far.")
+@options.scheduler
+@options.reading("text")
+def command(
+    files: tuple[str, ...],
+    texts: tuple[str, ...],
+    models: tuple[str, ...],
+    output: str | None,
+    to: str | None,
+    explain: bool,
+    scheduler: str | None,
+    reading: Reading,
+) -> None:
+    """Label texts with sentiment, hate, dialect or your own model.
+
+    Every row and column is kept, and each model adds its label and its confidence. A row with no
+    text to judge gets empty cells. FILES may be one file, - for standard input (each line is
+    answered as it arrives), or several files, folders or patterns.
+
+    \b
+      arabsent predict comments.xlsx -m sentiment -m hate -o scored.xlsx
+      arabsent predict --text "ktir 7elo el akel" --explain
+      arabsent predict "posts/*.jsonl.gz" -o scored/
+    """
+    options.check_file_or_texts(files, texts)
+    summary: Any
+    if scheduler or (files and _needs_folder(files, output)):
+        if output in (None, STANDARD_STREAM) or not files or STANDARD_STREAM in files:
+            raise click.UsageError(
+                "Several inputs, or --scheduler, need files to read and -o FOLDER to write."
+            )
+        from arabsent.jobs.scoring_shards import score_files
+
+        summary = score_files(
+            files, str(output), models, reading, explain=explain, format=to, scheduler=scheduler
+        )
+    elif files or output or to:
+        from arabsent.jobs.scoring import score_file
+        from arabsent.tables import Table
+
+        source = files[0] if files else Table({"text": list(texts)})
+        summary = score_file(source, output, models, reading, explain=explain, format=to)
+    else:
+        _show(texts, models, explain)
+        return
+    click.echo(summary, err=True)
+
+
+def _needs_folder(files: tuple[str, ...], output: str | None) -> bool:
+    first = Path(files[0])
+    is_pattern = not first.exists() and glob.escape(files[0]) != files[0]
+    names_folder = output and (output.endswith(("/", os.sep)) or Path(output).is_dir())
+    return bool(len(files) > 1 or first.is_dir() or is_pattern or names_folder)
+
+
+def _show(texts: tuple[str, ...], models: tuple[str, ...], explain: bool) -> None:
+    """Print a line of answers for each text. This needs none of the table libraries."""
+    from arabsent.jobs.scoring import Scorer
+
+    scorer = Scorer(models, explain)
+    for cells in zip(*scorer(list(texts)).values(), strict=True):
+        click.echo("\t".join("" if cell is None or cell != cell else str(cell) for cell in cells))
+    if scorer.summary.without_text:
+        click.echo(f"Left empty, with no text to judge: {scorer.summary.without_text}.", err=True)
