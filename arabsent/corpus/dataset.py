@@ -58,11 +58,11 @@ class Dataset:
 
     def training_rows(self) -> Self:
         """The training rows of its frozen split, or else all of it."""
-        return self if self.is_test is None else self.take(~self.is_test)
+        return self if self.is_test is None else replace(self.take(~self.is_test), is_test=None)
 
     def test_rows(self) -> Self:
         """The test rows of its frozen split, or else all of it."""
-        return self if self.is_test is None else self.take(self.is_test)
+        return self if self.is_test is None else replace(self.take(self.is_test), is_test=None)
 
     def relabelled(self, rules: LabelRules) -> Self:
         """The dataset once its labels are mapped and dropped."""

@@ -135,7 +135,7 @@ def score(
 
     columns = _columns(probabilities, classes, labels)
     per_class, areas = {}, []
-    for code in np.flatnonzero(support):
+    for code in np.flatnonzero(support).tolist():
         auc = roc = None
         if columns and support[code] < len(true):
             # A class that the model never learned is ranked no better than by chance.
@@ -174,5 +174,7 @@ def _columns(
     names = labels if classes is None else np.asarray(classes, dtype=str).tolist()
     columns = np.asarray(values, dtype=float).T
     if len(columns) != len(names):
-        raise ArabsentError(f"Got {len(columns)} columns of probabilities for {len(names)} classes.")
+        raise ArabsentError(
+            f"Got {len(columns)} columns of probabilities for {len(names)} classes."
+        )
     return dict(zip(names, columns, strict=True))

@@ -1,0 +1,54 @@
+"""`arabsent evaluate`."""
+
+from typing import Any
+
+import click
+
+from arabsent.cli import dataset_options, options
+from arabsent.cli.label_options import label_options
+
+
+@click.command()
+@click.argument("source", metavar="FILE|DATASET")
+@click.option(
+    "-m",
+    "--model",
+    "models",
+    multiple=True,
+    default=["sentiment"],
+    show_default=True,
+    metavar="MODEL",
+    help="sentiment, hate, dialect, or a saved model's file. Repeat it to compare models.",
+)
+@dataset_options.results_output
+@label_options
+@click.option(
+    "--all-classes",
+    is_flag=True,
+    help="Let the model answer with classes that no row has. Such answers are mistakes.",
+)
+@click.option(
+    "--all-rows",
+    is_flag=True,
+    help="Also score a frozen split's training rows, and rows that a shipped model has seen.",
+)
+@dataset_options.data_dir
+@options.reading("text", "label")
+def command(
+    source: str, models: tuple[str, ...], outputs: tuple[str, ...], label_rules: Any, **choices: Any
+) -> None:
+    """Score a trained model against labelled texts.
+
+    Prints accuracy, precision, recall, F1 and AUC, with the confusion matrix. Common spellings of
+    labels, such as pos and إيجابي, are matched to the model's classes.
+    """
+    from arabsent.jobs.evaluation import evaluate
+    from arabsent.jobs.results import as_detailed_text
+    from arabsent.web.benchmark import check_results_output, write_results
+
+    for output in outputs:
+        check_results_output(output, source, *models)
+    results = evaluate(source, models, rules=label_rules, **choices)
+    click.echo(as_detailed_text(results))
+    for output in outputs:
+        write_results(results, output)

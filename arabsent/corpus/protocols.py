@@ -1,0 +1,136 @@
+"""The ways to test: which rows train, which are scored, and what the reader must be told."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from arabsent.corpus.dataset import Dataset
+from arabsent.corpus.exposure import Exposure
+from arabsent.corpus.labels import LabelRules
+from arabsent.corpus.matching import Match, match_classes
+from arabsent.corpus.splits import Split, duplicate_groups, holdout, kfold
+from arabsent.errors import ArabsentError
+
+DEFAULT_FOLDS = 5
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One test that every pipeline takes.
+
+    Attributes
+    ----------
+    splits : list of (train, test)
+        Row numbers in `training` and in `testing`, which may be the same dataset.
+    exposure : Exposure
+        What the shipped knowledge has seen of the rows that decide whether it may be used.
+    scored : array of bool
+        Which of the splits' test rows, one split after another, may count towards a score.
+    saw_training_rows : bool
+        Whether that knowledge was trained on the training rows of this frozen split.
+    """
+
+    protocol: str
+    training: Dataset
+    testing: Dataset
+    splits: list[Split]
+    match: Match
+    exposure: Exposure
+    scored: np.ndarray
+    saw_training_rows: bool = False
+    notes: list[str] = field(default_factory=list)
+
+
+def frozen(dataset: Dataset, *, guard: bool) -> Trial:
+    """Test a dataset by its frozen split. `guard` says whether the shipped knowledge is in play."""
+    training, testing = _sides(dataset, dataset)
+    copies = _copies(testing, training)
+    notes = (
+        [f"Test texts that are among the training rows too: {copies.sum():,}."]
+        if copies.any()
+        else []
+    )
+    # Every pipeline trains on those, so having seen them gives the knowledge no edge.
+    exposure = Exposure(Exposure.of(testing.texts, guard).seen & ~copies)
+    return Trial(
+        "frozen split",
+        training,
+        testing,
+        _whole(training, testing),
+        Match.identity(dataset.classes),
+        exposure,
+        exposure.scored,
+        saw_training_rows=Exposure.of(training.texts, guard).is_known_corpus,
+        notes=notes,
+    )
+
+
+def divided(
+    dataset: Dataset, folds: int | None, test_share: float | None, *, seed: int, guard: bool
+) -> Trial:
+    """Test a dataset on a share of its rows, or else in folds."""
+    notes = []
+    if dataset.is_test is not None:
+        dataset = dataset.training_rows()
+        notes.append("The frozen split's test rows were not used; --all-rows includes them.")
+    _check_classes(dataset)
+    if test_share is None:
+        splits = kfold(
+            dataset.texts, dataset.labels, DEFAULT_FOLDS if folds is None else folds, seed
+        )
+        protocol = f"{len(splits)} folds"
+    else:
+        splits = [holdout(dataset.texts, dataset.labels, test_share, seed)]
+        protocol = f"{100 * test_share:g}% holdout"
+
+    tested = np.concatenate([test for _, test in splits])
+    exposure = Exposure.of(dataset.take(tested).texts, guard)
+    match = Match.identity(dataset.classes)
+    return Trial(protocol, dataset, dataset, splits, match, exposure, exposure.scored, notes=notes)
+
+
+def across(training: Dataset, testing: Dataset, rules: LabelRules, *, guard: bool) -> Trial:
+    """Train on one dataset and test on another, each on its side of any frozen split."""
+    # The score stands for a corpus never trained on, so having seen any part of it is too much.
+    exposure = Exposure.of(testing.texts, guard)
+    scored = exposure.scored if testing.is_test is None else exposure.scored[testing.is_test]
+    training, testing = _sides(training, testing)
+
+    copies = _copies(training, testing)
+    if copies.all():
+        raise ArabsentError(f"Every training text of {training.name} is also in {testing.name}.")
+    notes = (
+        [f"Training rows left out as copies of test texts: {copies.sum():,}."]
+        if copies.any()
+        else []
+    )
+    training = training.take(~copies)
+
+    match = match_classes(testing.classes, training.classes, training.name, rules)
+    splits = _whole(training, testing)
+    return Trial(
+        f"tested on {testing.name}", training, testing, splits, match, exposure, scored, notes=notes
+    )
+
+
+def _sides(training: Dataset, testing: Dataset) -> tuple[Dataset, Dataset]:
+    training, testing = training.training_rows(), testing.test_rows()
+    _check_classes(training)
+    if not len(testing):
+        raise ArabsentError(f"No test row of {testing.name} is left.")
+    return training, testing
+
+
+def _whole(training: Dataset, testing: Dataset) -> list[Split]:
+    return [(np.arange(len(training)), np.arange(len(testing)))]
+
+
+def _copies(dataset: Dataset, other: Dataset) -> np.ndarray:
+    """Which rows of a dataset have a copy in another."""
+    groups = duplicate_groups(dataset.texts + other.texts)
+    return np.isin(groups[: len(dataset)], groups[len(dataset) :])
+
+
+def _check_classes(training: Dataset) -> None:
+    if len(training.classes) < 2:
+        raise ArabsentError(f"Training needs two labels or more, and {training.name} has fewer.")

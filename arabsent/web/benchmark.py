@@ -1,0 +1,70 @@
+"""The page of a benchmark or an evaluation, and the choice of a format for its results."""
+
+import math
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from arabsent import __version__
+from arabsent.atomic import atomic_write
+from arabsent.errors import ArabsentError
+from arabsent.jobs.results import Ranking, Result, as_json, as_markdown, as_table, means, rankings
+from arabsent.metrics.display import figure, interval
+from arabsent.tables import check_output, write_table
+from arabsent.tables.writing import output_format
+from arabsent.web.rendering import render
+
+
+def as_html(results: Sequence[Result]) -> str:
+    """One self-contained page, with each pipeline's ROC curves and confusion matrix."""
+    return render(
+        "benchmark.html",
+        rankings=rankings(results),
+        means=means(results),
+        version=__version__,
+        figure=figure,
+        interval=interval,
+        points=_points,
+        axis=_axis,
+    )
+
+
+_DOCUMENTS: dict[str, Callable[[Sequence[Result]], str]] = {
+    ".html": as_html,
+    ".htm": as_html,
+    ".json": as_json,
+    ".md": as_markdown,
+}
+
+
+def check_results_output(path: str | os.PathLike[str], *inputs: str | os.PathLike[str]) -> None:
+    """Refuse, before any work is done, a path that `write_results` cannot or must not write."""
+    check_output(path, *inputs)
+    if Path(path).suffix.lower() not in _DOCUMENTS:
+        try:
+            output_format(path)
+        except ArabsentError as error:
+            raise ArabsentError(f"{error} Results also go to .md and .html.") from None
+
+
+def write_results(results: Sequence[Result], path: str | os.PathLike[str]) -> None:
+    """Write results as HTML, JSON, Markdown or a table, by the path's extension."""
+    if document := _DOCUMENTS.get(Path(path).suffix.lower()):
+        with atomic_write(path) as file:
+            file.write(document(results).encode("utf-8", "replace"))
+    else:
+        write_table(as_table(results), path)
+
+
+def _points(curve: np.ndarray) -> str:
+    """A ROC curve as SVG points in a square of 100, whose origin is at the top."""
+    return " ".join(f"{100 * x:.1f},{100 * (1 - y):.1f}" for x, y in curve)
+
+
+def _axis(ranking: Ranking) -> tuple[int, int]:
+    """Round ends, from 0 to 100, that hold every pipeline's interval of macro-F1."""
+    ends = [end for _, scores in ranking.scored for end in scores.intervals["macro_f1"]]
+    low = min(10 * math.floor(10 * min(ends)), 90)
+    return low, max(10 * math.ceil(10 * max(ends)), low + 10)
