@@ -2,16 +2,17 @@
 
 import numbers
 import os
+from collections.abc import Iterable
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.special import softmax
 from sklearn.base import ClassifierMixin
 from sklearn.utils import check_random_state, check_scalar
 from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.validation import check_is_fitted
 
+from arabsent.classifiers.labels import encode_labels, label_array
 from arabsent.errors import ArabsentError
 from arabsent.neural import DEFAULT_ENCODER
 from arabsent.neural.base import POOLINGS, BertEstimator, network_type
@@ -123,10 +124,10 @@ class BertClassifier(ClassifierMixin, BertEstimator):
         """
         self = cls(model, max_length=max_length, device=device)
         self.network_ = network_type().read(model, None, max_length, device)
-        self.classes_ = np.sort(self._labels_of_outputs())
+        self.classes_ = label_array(sorted(self._labels_of_outputs()))
         return self
 
-    def fit(self, X: Texts, y: ArrayLike) -> Self:
+    def fit(self, X: Texts, y: Iterable[Any]) -> Self:
         """Fine-tune on texts and their labels, downloading the encoder if need be."""
         reader = network_type()
         from arabsent.neural.labelling import learn_labels
@@ -134,7 +135,9 @@ class BertClassifier(ClassifierMixin, BertEstimator):
 
         self._check_params()
         texts = as_texts(X)
-        classes, labels = encode_labels(y, len(texts))
+        classes, labels = encode_labels(y)
+        if len(labels) != len(texts):
+            raise ArabsentError(f"There are {len(texts):,} texts, but {len(labels):,} labels.")
         seed = int(check_random_state(self.random_state).randint(2**31))
         held = held_out([texts], labels, self.validation_fraction, seed)
         schedule = Schedule(
@@ -183,7 +186,7 @@ class BertClassifier(ClassifierMixin, BertEstimator):
         """Rebuild what `export_state` gave."""
         self = cls(**state["params"])
         self._check_params()
-        self.classes_ = restore_classes(state["classes"])
+        self.classes_ = label_array(state["classes"])
         head = (self.head, len(self.classes_), self.dropout)
         parts = {} if state["wrapped"] else {"pooling": self.pooling, "head": head}
         self.network_ = network_type().from_files(state["files"], self.max_length, **parts)
@@ -206,14 +209,3 @@ class BertClassifier(ClassifierMixin, BertEstimator):
         if not exclusive or len(set(labels)) < max(2, len(labels)):
             raise ArabsentError(f"{self.model} does not choose one of several distinct labels.")
         return labels
-
-
-def encode_labels(y: ArrayLike, rows: int) -> tuple[np.ndarray, np.ndarray]:
-    classes, labels = np.unique(np.asarray(y), return_inverse=True)
-    if labels.shape != (rows,) or len(classes) < 2:
-        raise ArabsentError("Expected one label for each text, and at least two classes.")
-    return classes, labels
-
-
-def restore_classes(stored: list[Any]) -> np.ndarray:
-    return np.array(stored)

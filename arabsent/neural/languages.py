@@ -37,20 +37,29 @@ LANGUAGES = {
     "maghrebi": Codes("ar_AR", "ary_Arab"),
 }
 
+_FULL_NAMES = {"english": "en", "french": "fr", "spanish": "es"}
+
 Direction = tuple[str, str]
 
 
-def language_name(given: str) -> str:
-    """Our name for a language that is given by name or by code. Another code stays as it is."""
+def known_language(given: str) -> str | None:
+    """The key in `LANGUAGES` of a language that is given by name or by code, in any case."""
+    word = given.strip().lower()
     for name, codes in LANGUAGES.items():
-        if str(given).lower() in (name, codes.mbart.lower(), codes.nllb.lower()):
+        if word in (name, codes.mbart.lower(), codes.nllb.lower()):
             return name
-    if not isinstance(given, str) or "_" not in given:
+    return _FULL_NAMES.get(word)
+
+
+def language_name(given: str) -> str:
+    """Our name for a language. Another code stays as it is, for the model to check."""
+    name = known_language(str(given))
+    if name is None and "_" not in str(given):
         raise ArabsentError(
             f"There is no language {given!r}. Use one of {', '.join(LANGUAGES)}, "
             "or one of the model's own codes, such as de_DE or ajp_Arab."
         )
-    return given
+    return name or given
 
 
 def direction_between(source: str, target: str) -> Direction:

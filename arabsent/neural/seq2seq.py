@@ -1,6 +1,5 @@
 """An mBART or NLLB checkpoint, set up for one direction: sentences in, sentences out."""
 
-import os
 import tempfile
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -79,7 +78,8 @@ class Seq2Seq:
         parts = [""] * len(tokens)
         for batch in by_length(tokens, _BATCH_TOKENS[self.device.type] // beams):
             finished = {}
-            for row, part in zip(batch, self._generate([tokens[row] for row in batch], beams)):
+            written = self._generate([tokens[row] for row in batch], beams)
+            for row, part in zip(batch, written, strict=True):
                 parts[row], owner = part, owners[row]
                 waiting[owner] -= 1
                 if not waiting[owner]:
@@ -144,8 +144,8 @@ class Seq2Seq:
             self.tokenizer.save_pretrained(draft)
             # Without its config a folder is no model, so old and new files never pass for one.
             (folder / "config.json").unlink(missing_ok=True)
-            for name in sorted(os.listdir(draft), key=lambda name: name == "config.json"):
-                Path(draft, name).replace(folder / name)
+            for file in sorted(Path(draft).iterdir(), key=lambda file: file.name == "config.json"):
+                file.replace(folder / file.name)
 
     def _generate(self, sources: TokenIds, beams: int) -> list[str]:
         ids, mask = padded(sources, self.tokenizer.pad_token_id, self.device)

@@ -17,17 +17,17 @@ def held_out(
     Rows that have a text in common, in any of `columns`, stay on one side.
     """
     rows = np.arange(len(strata))
-    twins = np.concatenate([_first_with_same_text(texts) for texts in columns])
+    twins = np.concatenate([_first_with_same_text(texts) for texts in columns]).astype(int)
     links = coo_array((np.ones(len(twins)), (np.tile(rows, len(columns)), twins)), (len(rows),) * 2)
-    _, groups = connected_components(links, directed=False)
+    count, groups = connected_components(links, directed=False)
 
     rng = np.random.default_rng(seed)
-    held = np.zeros(groups.max() + 1, bool)
+    held = np.zeros(count, bool)
     kept = np.zeros_like(held)
     for stratum in np.unique(strata):
         members = rng.permutation(np.unique(groups[strata == stratum]))
-        count = min(round(share * len(members)), len(members) - 1)
-        held[members[:count]] = kept[members[count:]] = True
+        taken = min(round(share * len(members)), len(members) - 1)
+        held[members[:taken]] = kept[members[taken:]] = True
     return (held & ~kept)[groups]
 
 

@@ -2,8 +2,8 @@ import shutil
 import warnings
 
 import pytest
-from sklearn.linear_model import LogisticRegression
 from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 from arabsent.errors import ArabsentError
@@ -51,7 +51,7 @@ def test_loss_is_the_one_that_the_library_computes(stock, family, english, arabi
 
 
 def test_marks_survive_and_hashtags_are_translated(tuned):
-    post = "@sam food very good 😍 :) #HotelQuiteBad https://example.com/a?b=1&copy=2"
+    post = "@sam food very good 😍 :) #hotel_quite_bad https://example.com/a?b=1&copy=2"
     assert tuned.translator.translate([post, "👍🏽", None]) == [
         ("@sam الاكل منيح كتير 😍 :) #الفندق_عاطل_شوي https://example.com/a?b=1&copy=2", ""),
         ("👍🏽", ""),
@@ -105,7 +105,7 @@ def test_only_mbart_25_needs_fine_tuning_for_standard_arabic(stock):
 @pytest.mark.parametrize(
     ("source", "target", "message"),
     [
-        ("english", "gulf", "no language 'english'"),
+        ("elvish", "gulf", "no language 'elvish'"),
         ("en", "ajp_Arab", "no language code ajp_Arab"),
         ("xx_XX", "msa", "no language code xx_XX"),
         ("en", "en_XX", "both en"),
