@@ -4,8 +4,9 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import ClassifierMixin
-from sklearn.utils import check_consistent_length, column_or_1d
+from sklearn.utils import check_consistent_length
 
+from arabsent.classifiers.labels import encode_labels, label_array
 from arabsent.lexicon import opinions
 from arabsent.lexicon.estimator import LexiconEstimator
 from arabsent.lexicon.opinions import Analysis
@@ -46,7 +47,7 @@ class RuleBasedClassifier(ClassifierMixin, LexiconEstimator):
     """
 
     # The classes, and the position among them of each polarity's.
-    _labels: tuple[np.ndarray, list[int]] = (np.array(POLARITIES, dtype=object), [0, 1, 2])
+    _labels: tuple[np.ndarray, list[int]] = (label_array(list(POLARITIES)), [0, 1, 2])
 
     @property
     def classes_(self) -> np.ndarray:
@@ -65,8 +66,8 @@ class RuleBasedClassifier(ClassifierMixin, LexiconEstimator):
         if y is None:
             self._labels = RuleBasedClassifier._labels
             return self
-        check_consistent_length(texts, y)
-        classes, codes = np.unique(column_or_1d(y), return_inverse=True)
+        classes, codes = encode_labels(y)
+        check_consistent_length(texts, codes)
         names = [str(label).strip().lower() for label in classes]
         signs = np.sign(self._scores(texts)) if set(POLARITIES) - set(names) else None
         positions = []
@@ -116,7 +117,7 @@ class RuleBasedClassifier(ClassifierMixin, LexiconEstimator):
     def from_state(cls, state: dict[str, Any]) -> Self:
         """Restore a classifier with the tables that it was saved with."""
         classifier = super().from_state(state)
-        classes, positions = np.array(state["classes"]), state["positions"]
+        classes, positions = label_array(state["classes"]), state["positions"]
         if len(positions) != len(POLARITIES) or not set(positions) <= set(range(len(classes))):
             raise ValueError("the polarities do not fit the classes")
         classifier._labels = (classes, list(map(int, positions)))

@@ -93,7 +93,7 @@ def _count(matches: list[Match]) -> list[float]:
         entry = match.entry
         if entry.score:
             name = "positive" if entry.score > 0 else "negative"
-            counts[_AT[name if entry.term[0].isalnum() else f"{name}_emoji"]] += 1
+            counts[_AT[f"{name}_emoji" if entry.is_emoji else name]] += 1
         if entry.abuse:
             counts[_AT[entry.abuse if entry.abuse_score < -1 else "maybe_abusive"]] += 1
         if entry.reach or match.negated:

@@ -39,6 +39,11 @@ class Entry:
     arabizi: list[str] = field(default_factory=list)
 
     @property
+    def is_emoji(self) -> bool:
+        """Whether it is an emoji or an emoticon."""
+        return not self.term[0].isalnum()
+
+    @property
     def has_meaning(self) -> bool:
         """False for a word listed only so that it is not mistaken for another."""
         is_grammar = self.reach is not None or self.factor != 1 or self.role
@@ -69,7 +74,7 @@ def _aspect(row: Row) -> str:
 def _sentiment(row: Row) -> dict[str, Any]:
     named = {"positive": 2, "neutral": 0, "negative": -2}.get(row.get("score", "").lower())
     score = _number(row, "score", -STRONGEST, STRONGEST) if named is None else named
-    return {"score": score, "implied_aspect": _aspect(row)}
+    return {"score": score} | ({"implied_aspect": _aspect(row)} if row.get("aspect") else {})
 
 
 def _abusive(row: Row) -> dict[str, Any]:
@@ -93,10 +98,9 @@ _INFLECTED = ("sentiment", "abusive", "aspects", "whole_words")
 
 
 def read_row(table: str, row: Row) -> tuple[str, dict[str, Any]]:
-    """A row's form and fields. A cell that makes no sense raises ValueError."""
-    if row.get("form"):
-        return _choice(row, "form", FORMS), FIELDS[table](row)
-    return "noun" if table in _INFLECTED else "fixed", FIELDS[table](row)
+    """A row's form, if it gives one, and fields. A cell that makes no sense raises ValueError."""
+    form = _choice(row, "form", FORMS) if row.get("form") else ""
+    return form, FIELDS[table](row)
 
 
 def gather(tables: Tables) -> dict[str, Entry]:
@@ -111,8 +115,8 @@ def gather(tables: Tables) -> dict[str, Entry]:
                 )
             form, fields = read_row(table, row)
             entry = entries.get(key) or entries.setdefault(key, Entry(row["term"]))
-            if fields or not entry.has_meaning:
-                entry.forms.add(form)
+            if form or not entry.forms:
+                entry.forms.add(form or ("noun" if table in _INFLECTED else "fixed"))
             entry.arabizi += listed(row.get("arabizi", ""))
             for name, value in fields.items():
                 setattr(entry, name, value)

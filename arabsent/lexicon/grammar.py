@@ -1,21 +1,22 @@
 """How the words around a sentiment word change its force."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from arabsent.lexicon.matching import COMMA, EXCLAMATION_MARK, FULL_STOP, QUESTION_MARK, Match
+from arabsent.lexicon.matching import COMMA, FULL_STOP, QUESTION_MARK, Match
 
-BLAME = 1.2  # Politeness makes praise cheap, so blame counts for more.
+BLAME = 1.4  # Politeness makes praise cheap, so blame counts for more.
 DENIED_BLAME = 0.5  # "Not bad" is faint praise.
 EMPHASIS = 1.5  # A superlative, or stretched spelling.
-EXCLAIMED = 1.2
-CONCEDED = 0.5  # What comes before "but", or after "although".
+CONCEDED = 0.6  # What comes before "but", or after "although".
 WISHED_FOR = -0.5  # "If only it were cleaner" is a mild complaint.
 WISH_REACH = 4
 
-_SENTENCE_ENDS = (FULL_STOP, QUESTION_MARK, EXCLAMATION_MARK)
+_SENTENCE_ENDS = frozenset([FULL_STOP, QUESTION_MARK])
+_CLAUSE_OPENERS = frozenset([COMMA, "and", "contrast", "concession"])
+_QUALITIES = frozenset(["adjective", "comparative"])
 _STRETCHED = re.compile(r"(\w)\1\1|ــ")
+_DEFINITE = re.compile("[وبف]?ال|و?لل")
 
 
 @dataclass(slots=True)
@@ -32,91 +33,98 @@ class Clause:
     """What lies between two marks or conjunctions."""
 
     opener: str  # The role of the word or mark before it.
-    judgements: list[Judgement] = field(default_factory=list)
-    mentions: list[Match] = field(default_factory=list)  # Of aspects.
+    judgements: list[Judgement]
+    mentions: list[Match]  # Of aspects.
 
 
-def sentences(matches: list[Match]) -> Iterator[list[Clause]]:
+def sentences(matches: list[Match]) -> list[list[Clause]]:
     """Weigh the sentiment words of a text, a sentence at a time."""
+    found = []
     start = 0
     for end, match in enumerate(matches):
         if match.entry.role in _SENTENCE_ENDS:
             if end > start:
-                yield _sentence(matches[start:end], match.entry.role)
+                found.append(_sentence(matches[start:end], match.entry.role))
             start = end + 1
     if start < len(matches):
-        yield _sentence(matches[start:], FULL_STOP)
+        found.append(_sentence(matches[start:], FULL_STOP))
+    return found
 
 
 def _sentence(matches: list[Match], mark: str) -> list[Clause]:
-    clauses = [clause := Clause(FULL_STOP)]
+    clauses = [clause := Clause(FULL_STOP, [], [])]
     negator: Match | None = None
     negated_until = wished_until = last_contrast = 0
     is_asked = False
     for position, match in enumerate(matches):
         entry = match.entry
         role = entry.role
-        if role in (COMMA, "and", "contrast", "concession") or match.joined:
-            clauses.append(clause := Clause(role if role in _OPENERS else "and"))
+        if match.joined or role in _CLAUSE_OPENERS:
+            clauses.append(clause := Clause(role if role in _CLAUSE_OPENERS else "and", [], []))
             negator = None
             if role == "contrast":
                 last_contrast = len(clauses) - 1
             if role in (COMMA, "contrast"):
                 wished_until, is_asked = 0, False
+        if entry.aspect:
+            clause.mentions.append(match)
         if role == "question":
             is_asked = True
         elif role == "wish":
             wished_until = match.end + WISH_REACH
-        if entry.reach:
+        elif entry.reach:
             negator, negated_until = match, match.end + entry.reach
         elif entry.factor != 1:
             negated_until += 1  # مش كتير طيب
-        elif (entry.score or entry.abuse_score) and not is_asked:
-            if match.start >= negated_until:
-                negator = None
-            judgement = _judge(matches, position, negator)
+        elif (entry.score or entry.abuse_score < -1) and not is_asked:
+            judgement = _judge(matches, position, negator if match.start < negated_until else None)
             negator = None
-            if judgement.score > 0 and match.start < wished_until and entry.score > 0:
+            if match.start < wished_until and judgement.score > 0:
                 judgement.score *= WISHED_FOR if entry.forms & _QUALITIES else 0
             clause.judgements.append(judgement)
-        if entry.aspect:
-            clause.mentions.append(match)
 
     for number, clause in enumerate(clauses):
-        weight = CONCEDED if number < last_contrast or clause.opener == "concession" else 1
         for judgement in clause.judgements:
-            if mark == EXCLAMATION_MARK:
-                judgement.score *= EXCLAIMED
-            elif mark == QUESTION_MARK and judgement.score > 0 and number >= last_contrast:
-                judgement.score = 0
-            judgement.score *= weight * (BLAME if judgement.score < 0 else 1)
+            if judgement.score < 0:
+                judgement.score *= BLAME
+            elif mark == QUESTION_MARK and number >= last_contrast:
+                judgement.score = 0  # "Is it good?" praises nothing; "why so slow?" does blame.
+            if number < last_contrast or clause.opener == "concession":
+                judgement.score *= CONCEDED
     return clauses
-
-
-_OPENERS = (COMMA, "contrast", "concession")
-_QUALITIES = {"adjective", "comparative"}
 
 
 def _judge(matches: list[Match], position: int, negator: Match | None) -> Judgement:
     match = matches[position]
-    score, words = match.entry.score or match.entry.abuse_score, match.words
+    entry, words = match.entry, match.words
+    score = entry.score or entry.abuse_score
     before = matches[position - 1] if position else None
+    if before and (match.joined or before.end < match.start):
+        before = None
     after = matches[position + 1] if position + 1 < len(matches) else None
-    is_negated = match.negated or negator is not None
+    if after and (after.joined or after.start > match.end):
+        after = None
+
+    if score > 0 and "noun" in entry.forms and (_is_blame(before) or _is_blame(after)):
+        return Judgement(match, 0, words)  # In جودة سيئة, the good noun only names what is bad.
 
     factor = EMPHASIS if _STRETCHED.search(words) else 1
-    if after and after.start == match.end and after.entry.factor != 1 and not after.joined:
+    if after and after.entry.factor != 1:
         factor, words = factor * after.entry.factor, f"{words} {after.words}"
-    elif before and before.end == match.start and before.entry.factor != 1 and not match.joined:
+    elif before and before.entry.factor != 1:
         factor, words = factor * before.entry.factor, f"{before.words} {words}"
 
-    if "comparative" in match.entry.forms:
-        compared = after.entry.role if after and after.start <= match.end + 1 else ""
-        if compared.startswith("than") and is_negated:  # ما في أطيب من: nothing beats it.
+    if negator and not _is_negated_by(negator, match, score, before):
+        negator = None
+    is_negated = match.negated or negator is not None
+
+    if "comparative" in entry.forms:
+        compared = _comparison(matches, position)
+        if compared and is_negated:  # مش أطيب من هيك: nothing beats it.
             factor, is_negated = factor * EMPHASIS, False
         elif compared == "than you" and score > 0:  # غيركم أحسن منكم
             score = -score
-        elif not compared.startswith("than"):  # أحسن مطعم
+        elif not compared:  # أحسن مطعم
             factor *= EMPHASIS
 
     if is_negated:  # "Not very good" is no stronger than "not good".
@@ -124,3 +132,27 @@ def _judge(matches: list[Match], position: int, negator: Match | None) -> Judgem
     else:
         score *= factor
     return Judgement(match, score, f"{negator.words} {words}" if negator else words)
+
+
+def _is_blame(match: Match | None) -> bool:
+    return match is not None and match.entry.score < 0
+
+
+def _is_negated_by(negator: Match, match: Match, score: float, before: Match | None) -> bool:
+    """A negator turns praise from a distance, but blame and set phrases only from close by."""
+    if match.entry.is_emoji:
+        return False
+    if match.entry.term.isascii():  # "Not a bad place": English and French put words between.
+        return True
+    is_close = before is not None and (before is negator or before.entry.factor != 1)
+    if score < 0:  # In ما انحلت المشكلة, the problem is still there.
+        return is_close and not _DEFINITE.match(match.words)
+    return is_close or "fixed" not in match.entry.forms
+
+
+def _comparison(matches: list[Match], position: int) -> str:
+    """The role of the "than" that follows within a word, if one does."""
+    for match in matches[position + 1 : position + 3]:
+        if match.entry.role.startswith("than") and match.start <= matches[position].end + 1:
+            return match.entry.role
+    return ""

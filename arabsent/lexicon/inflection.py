@@ -12,6 +12,7 @@ from arabsent.text.particles import ARTICLES, CONJUNCTIONS
 
 # The ways to inflect a stem, as bits. A stem, a prefix and a suffix fit if they share one.
 (
+    AS_LISTED,  # With no affix at all.
     FIXED,
     SHORT,  # A noun of two letters, which nearly any affix would turn into another word.
     NOUN,
@@ -22,7 +23,7 @@ from arabsent.text.particles import ARTICLES, CONJUNCTIONS
     PERFECT_SH,  # With the ش of ما...ش.
     IMPERFECT_SH,
     LATIN,
-) = (1 << bit for bit in range(10))
+) = (1 << bit for bit in range(11))
 NEGATED_BY_SH = PERFECT_SH | IMPERFECT_SH
 _PERFECT, _IMPERFECT = PERFECT | PERFECT_SH, IMPERFECT | IMPERFECT_SH
 
@@ -36,7 +37,7 @@ _LATIN_PARTICLES = ("l", "el", "al", "il", "w", "wl", "wel", "bl", "bel", "l'", 
 _SHORTEST_LATIN_STEM = 5  # Below it, a particle and a stem too often spell an English word.
 
 # Letters that dialects and hasty typists swap. Short words have too many neighbours for this.
-_SWAPS = ("ذز", "ذد", "ثت", "ظض", "ضظ", "ئي", "ئء", "ؤو", "ء", "قگ")
+_SWAPS = [tuple(pair) for pair in ("ذز", "ذد", "ثت", "ظض", "ضظ", "ئي", "ئء", "ؤو", "قگ")]
 _SHORTEST_SWAPPED = 4
 
 
@@ -55,8 +56,9 @@ def _ways(*groups: tuple[Iterable[str], int]) -> dict[str, int]:
 _AND = ("", *CONJUNCTIONS)
 _VERB_OPENINGS = [*_joined(_TENSES, _PERSONS), "ب", "من"]
 _PLAIN_PREFIXES = _ways(
-    (["", "و"], ~_IMPERFECT),
-    (["ف"], ~(_IMPERFECT | SHORT)),
+    ([""], ~_IMPERFECT),
+    (["و"], ~(_IMPERFECT | AS_LISTED)),
+    (["ف"], ~(_IMPERFECT | AS_LISTED | SHORT)),
     (_joined(_AND, ["ب", "ل", "يا"]), NOUN | POSSESSED | ADJECTIVE),
     (_joined(_AND, ARTICLES), SHORT | NOUN | ADJECTIVE),
     (_joined(_AND, _VERB_OPENINGS), _IMPERFECT),
@@ -94,18 +96,18 @@ def stems(word: str, form: str) -> Iterator[tuple[str, int]]:
         yield word, FIXED
     elif len(word) <= 2:
         yield word, SHORT
-    elif form == "adjective":
+    elif form in ("adjective", "comparative"):
         yield word, ADJECTIVE
     elif word.endswith("ه"):  # Ta marbuta opens before a suffix: خدمة, خدمتكم, خدمات.
         yield word, NOUN | POSSESSED
         yield word[:-1] + "ت", POSSESSED
         yield word[:-1] + "ات", NOUN | POSSESSED
     else:
-        yield word, NOUN | POSSESSED | (ADJECTIVE if form == "comparative" else 0)
+        yield word, NOUN | POSSESSED
 
 
 def respellings(word: str) -> list[str]:
     """Other common ways to spell a word: لزيز and لديد for لذيذ."""
     if len(word) < _SHORTEST_SWAPPED:
         return []
-    return [word.replace(swap[0], swap[1:]) for swap in _SWAPS if swap[0] in word]
+    return [word.replace(usual, other) for usual, other in _SWAPS if usual in word]

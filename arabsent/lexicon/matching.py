@@ -1,22 +1,34 @@
 """Finding the terms of a lexicon in texts."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import chain
-from typing import Any, NamedTuple, Self
+from dataclasses import dataclass
+from itertools import chain, count, islice, starmap
+from typing import Any, Self
+
+import numpy as np
 
 from arabsent.lexicon.entries import ASPECTS, Entry, Tables, gather
+from arabsent.lexicon.indexing import build_indexes
+from arabsent.lexicon.kernels import (
+    JOINED,
+    LEMMAS,
+    NEGATED,
+    NONE,
+    WORD_COLUMNS,
+    find_terms,
+    new_stack,
+    recognise_words,
+)
 from arabsent.lexicon.sources import Sources, assemble, own_tables
-from arabsent.lexicon.words import Vocabulary, Word
 from arabsent.text.characters import Steps, character_tables
 from arabsent.text.inputs import Texts, as_texts
 from arabsent.text.normalizing import normalize
-from arabsent.text.particles import strip_article
 from arabsent.text.word_lists import Dialects
 
-COMMA, FULL_STOP, QUESTION_MARK, EXCLAMATION_MARK = ",", ".", "?", "!"
-_PUNCTUATION = {",;:()-|": COMMA, ".": FULL_STOP, "?": QUESTION_MARK, "!": EXCLAMATION_MARK}
+COMMA, FULL_STOP, QUESTION_MARK = ",", ".", "?"
+_PUNCTUATION = {",;:()-|": COMMA, ".!": FULL_STOP, "?": QUESTION_MARK}
 
 # Texts are cut into tokens that keep their spelling, and each distinct token is then normalised
 # and looked up once. So matches can be shown as they were written.
@@ -24,12 +36,13 @@ _KEEP_SPELLING = Steps(
     diacritics=False, tatweel=False, hamza=False, lookalikes=False, elongation=False,
     lowercase=False,
 )  # fmt: skip
-_BATCH_TEXTS = 10_000
-_LATIN_WORD = re.compile(r"[a-z0-9']*[a-z][a-z0-9']*")
-_LONGEST_WORD = 30
+_BATCH_TEXTS = 5_000
+_END = "\0"  # Of a text. The normaliser leaves none in one.
+_ORNAMENT = re.compile(r"([اوي])(?=\1)|([a-zء-ي])(?=\2\n)|[\U0001f3fb-\U0001f3ff]")
 
 
-class Match(NamedTuple):
+@dataclass(slots=True)
+class Match:
     """A term found in a text."""
 
     entry: Entry
@@ -38,14 +51,6 @@ class Match(NamedTuple):
     end: int
     negated: bool  # By the word itself, as معجبنيش is.
     joined: bool  # To what precedes it, by an attached و.
-
-
-@dataclass(slots=True)
-class _Phrases:
-    """A tree of phrases, with a branch for each next word."""
-
-    entry: Entry | None = None
-    after: dict[str, "_Phrases"] = field(default_factory=dict)
 
 
 class Lexicon:
@@ -93,87 +98,65 @@ class Lexicon:
         """As `find`, a text at a time, which saves memory."""
         rows = as_texts(texts)
         for start in range(0, len(rows), _BATCH_TEXTS):
-            batch = [row.replace("\n", " . ") for row in rows[start : start + _BATCH_TEXTS]]
-            lines = normalize(batch, character_tables(_KEEP_SPELLING))
-            token_lists = [line.split() for line in lines]
-            known = self._recognise(list(dict.fromkeys(chain.from_iterable(token_lists))))
-            for tokens in token_lists:
-                yield self._matches(tokens, list(map(known.get, tokens)))
+            yield from self._scan_batch(rows[start : start + _BATCH_TEXTS])
 
     def _index(self, tables: Tables) -> None:
         self.tables = tables
-        self._vocabulary, self._phrases = Vocabulary(), _Phrases()
         entries = gather(tables)
+        for marks, role in _PUNCTUATION.items():
+            entries |= {mark: Entry(mark, role=role, forms={"fixed"}) for mark in marks}
         named = (name for e in entries.values() for name in (e.aspect, e.implied_aspect) if name)
         self.aspects = tuple(dict.fromkeys(chain(ASPECTS, named)))
+        self._entries = list(entries.values())
+        self._has_meaning = np.array([entry.has_meaning for entry in self._entries])
+        self._words, self._phrases = build_indexes(entries)
 
-        for marks, role in _PUNCTUATION.items():
-            for mark in marks:
-                self._vocabulary.add(mark, "fixed", Entry(mark, role=role))
-        for key, entry in entries.items():
-            self._add(key, entry, entries)
-        # Last, so that a term in its own right beats another term's Arabizi spelling.
-        arabizi = [(spelling, key) for key in entries for spelling in entries[key].arabizi]
-        spellings = normalize([spelling for spelling, _ in arabizi])
-        for spelling, (_, key) in zip(spellings, arabizi, strict=True):
-            if " " in spelling:
-                self._add(spelling, entries[key], entries)
-            elif spelling:
-                self._vocabulary.add(spelling, "fixed", entries[key], lemma=key)
+    def _scan_batch(self, texts: list[str]) -> Iterator[list[Match]]:
+        lines = normalize(
+            [text.replace("\n", " . ") for text in texts], character_tables(_KEEP_SPELLING)
+        )
+        tokens = f" {_END} ".join([*lines, ""]).split()
+        numbers: dict[str, int] = defaultdict(count(1).__next__, {_END: 0})
+        sequence = np.fromiter(map(numbers.__getitem__, tokens), np.int64, len(tokens))
+        words = self._recognise(normalize(list(numbers)))
 
-    def _add(self, key: str, entry: Entry, entries: dict[str, Entry]) -> None:
-        if " " not in key:
-            for form in sorted(entry.forms):
-                self._vocabulary.add(key, form, entry)
-                if form == "noun" and entry.has_meaning:  # Users list الخدمة as readily as خدمة.
-                    self._vocabulary.add(strip_article(key), form, entry)
-            return
-        phrases = self._phrases
-        for word in key.split():
-            for form in _forms_in_phrase(word, entries.get(word)):
-                self._vocabulary.add(word, form, None)
-            phrases = phrases.after.get(word) or phrases.after.setdefault(word, _Phrases())
-        phrases.entry = phrases.entry or entry
+        found = np.empty((len(tokens), 3), dtype=np.int64)
+        found = found[: find_terms(sequence, words, self._phrases, new_stack(), found)]
+        entries, starts, ends = found[self._has_meaning[found[:, 0]]].T
+        written = list(map(tokens.__getitem__, starts.tolist()))
+        for phrase in np.flatnonzero(ends - starts > 1).tolist():
+            written[phrase] = " ".join(tokens[starts[phrase] : ends[phrase]])
 
-    def _recognise(self, tokens: list[str]) -> dict[str, Word | None]:
-        forms = dict(zip(tokens, normalize(tokens), strict=True))
-        recognise = self._vocabulary.recognise
-        return {token: recognise(form) for token, form in forms.items()}
+        text_ends = np.flatnonzero(sequence == 0)
+        sizes = np.diff(np.searchsorted(starts, text_ends), prepend=0)
+        offsets = np.repeat(np.append(0, text_ends[:-1] + 1), sizes)
+        fields = zip(
+            map(self._entries.__getitem__, entries.tolist()),
+            written,
+            (starts - offsets).tolist(),
+            (ends - offsets).tolist(),
+            (words[sequence[starts], NEGATED] > 0).tolist(),
+            (words[sequence[starts], JOINED] > 0).tolist(),
+            strict=True,
+        )
+        matches = starmap(Match, fields)
+        return (list(islice(matches, size)) for size in sizes.tolist())
 
-    def _matches(self, tokens: list[str], words: list[Word | None]) -> list[Match]:
-        matches = []
-        end = 0
-        openings = self._phrases.after
-        for start, word in enumerate(words):
-            if word is None or start < end:
-                continue
-            entry, end = word.entry, start + 1
-            for lemma in word.lemmas:
-                if lemma in openings:
-                    phrase_end, phrase = _longest(openings[lemma], words, start + 1)
-                    if phrase and phrase_end > end:
-                        entry, end = phrase, phrase_end
-            if entry and entry.has_meaning:
-                written = " ".join(tokens[start:end])
-                matches.append(Match(entry, written, start, end, word.negated, word.joined))
-        return matches
+    def _recognise(self, spellings: list[str]) -> np.ndarray:
+        """A row for each normalised word. One that is not listed is tried in plainer spellings."""
+        words = self._look_up(spellings)
+        for respell in (_without_ornaments,):
+            unknown = np.flatnonzero(words[:, LEMMAS] == NONE)
+            words[unknown] = self._look_up(respell([spellings[row] for row in unknown.tolist()]))
+        return words
+
+    def _look_up(self, spellings: list[str]) -> np.ndarray:
+        codes = np.frombuffer("\n".join([*spellings, ""]).encode("utf-32-le"), dtype="<u4")
+        words = np.full((len(spellings), WORD_COLUMNS), NONE, dtype=np.int32)
+        recognise_words(codes, self._words, words)
+        return words
 
 
-def _forms_in_phrase(word: str, entry: Entry | None) -> tuple[str, ...]:
-    """The words of a phrase vouch for each other, so all but function words inflect freely."""
-    if len(word) <= 2 or word.startswith("ال") or (entry and entry.forms == {"fixed"}):
-        return ("fixed",)
-    return ("verb", "noun") if word.startswith("ي") and len(word) > 3 else ("noun", "adjective")
-
-
-def _longest(phrases: _Phrases, words: list[Word | None], at: int) -> tuple[int, Entry | None]:
-    """The end and the entry of the longest phrase that goes on from a position."""
-    best = (at, phrases.entry)
-    word = words[at] if at < len(words) else None
-    if word is not None:
-        for lemma in word.lemmas:
-            if lemma in phrases.after:
-                found = _longest(phrases.after[lemma], words, at + 1)
-                if found[1] and (found[0] > best[0] or best[1] is None):
-                    best = found
-    return best
+def _without_ornaments(words: list[str]) -> list[str]:
+    """Drop a skin tone, or a doubled letter, which is too short a run for the normaliser."""
+    return _ORNAMENT.sub("", "\n".join([*words, ""])).split("\n")[:-1]

@@ -1,0 +1,98 @@
+"""Turning entries into the trees that the kernels walk."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import count
+
+import numpy as np
+
+from arabsent.lexicon import inflection
+from arabsent.lexicon.entries import Entry
+from arabsent.lexicon.kernels import NONE, PhraseIndex, WordIndex
+from arabsent.lexicon.trie import Trie, build_trie
+from arabsent.text.normalizing import normalize
+from arabsent.text.particles import strip_article
+
+# Added to the cost of a reading. The first two only settle ties between equally long affixes.
+_MEANINGLESS, _RESPELLED, _ONLY_IN_PHRASES = 1, 2, 1000
+
+# A word, its form, the word that it stands for, and its entry's number.
+_Listing = tuple[str, str, str, int]
+
+
+def build_indexes(entries: dict[str, Entry]) -> tuple[WordIndex, PhraseIndex]:
+    """Index the entries by their normalised terms and Arabizi forms. They keep their order."""
+    listings: list[_Listing] = []
+    phrases: dict[tuple[str, ...], int] = {}
+    for spelling, key, number in _spellings(entries):
+        entry = entries[key]
+        if " " in spelling:
+            words = tuple(spelling.split())
+            phrases.setdefault(words, number)
+            listings += [
+                (word, form, word, NONE) for word in words for form in _in_phrase(word, entries)
+            ]
+            continue
+        for form in sorted(entry.forms):
+            listings.append((spelling, form, key, number))
+            if form == "noun" and entry.has_meaning and entry.term.startswith("ال"):
+                listings.append((strip_article(spelling), form, key, number))  # الخدمة as خدمة
+
+    lemmas: dict[str, int] = defaultdict(count().__next__)
+    costs = [0 if entry.has_meaning else _MEANINGLESS for entry in entries.values()]
+    words_index = _word_index(dict.fromkeys(listings), lemmas, [*costs, _ONLY_IN_PHRASES])
+    tree, ends = build_trie([lemmas[word] for word in phrase] for phrase in phrases)
+    intensifiers = np.array([entry.factor != 1 for entry in entries.values()], dtype=np.bool_)
+    return words_index, PhraseIndex(tree, tree.spread(ends, phrases.values(), NONE), intensifiers)
+
+
+def _spellings(entries: dict[str, Entry]) -> Iterator[tuple[str, str, int]]:
+    """Terms come before Arabizi forms, and so win where the two are spelled alike."""
+    keys = list(entries)
+    yield from zip(keys, keys, count())
+    forms = [(form, n) for n, entry in enumerate(entries.values()) for form in entry.arabizi]
+    for spelling, (_, number) in zip(normalize([form for form, _ in forms]), forms, strict=True):
+        if spelling:
+            yield spelling, keys[number], number
+
+
+def _in_phrase(word: str, entries: dict[str, Entry]) -> tuple[str, ...]:
+    """The words of a phrase vouch for each other, so all but function words inflect freely."""
+    is_fixed = word in entries and entries[word].forms == {"fixed"}
+    if is_fixed or len(word) <= 2 or word.startswith("ال") or word.isascii():
+        return ("fixed",)
+    return ("verb", "noun") if word.startswith("ي") and len(word) > 3 else ("noun", "adjective")
+
+
+def _word_index(
+    listings: Iterable[_Listing], lemmas: dict[str, int], costs: list[int]
+) -> WordIndex:
+    ways: dict[tuple[str, int, int, int], int] = defaultdict(int)
+    for word, form, lemma, entry in listings:
+        number, cost = lemmas[lemma], costs[entry]
+        ways[word, number, entry, cost] |= inflection.AS_LISTED
+        for spelling in (word, *inflection.respellings(word)):
+            for stem, bits in inflection.stems(spelling, form):
+                ways[stem, number, entry, cost + _RESPELLED * (spelling != word)] |= bits
+    stems, nodes = _letter_trie(key[0] for key in ways)
+    rows = np.array([(bits, *key[1:]) for key, bits in ways.items()], dtype=np.int64)
+    order = np.argsort(nodes, kind="stable")
+    first_row = np.searchsorted(nodes[order], np.arange(len(stems.first)))
+
+    prefixes, prefix_nodes = _letter_trie(inflection.PREFIXES)
+    suffixes, suffix_nodes = _letter_trie(inflection.SUFFIXES)
+    negating = (inflection.NEGATING_PREFIXES.get(prefix, 0) for prefix in inflection.PREFIXES)
+    return WordIndex(
+        prefixes,
+        prefixes.spread(prefix_nodes, inflection.PREFIXES.values()),
+        prefixes.spread(prefix_nodes, negating),
+        stems,
+        first_row,
+        rows[order],
+        suffixes,
+        suffixes.spread(suffix_nodes, inflection.SUFFIXES.values()),
+    )
+
+
+def _letter_trie(words: Iterable[str]) -> tuple[Trie, np.ndarray]:
+    return build_trie(map(ord, word) for word in words)
