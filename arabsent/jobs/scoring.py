@@ -152,6 +152,15 @@ def named_models(models: Models) -> dict[str, Any]:
     return named
 
 
+def word_pushes(model: Any, texts: list[str], top: int = 5) -> list[list[tuple[str, float]]]:
+    """The words that pushed each text's label, and how far; none if the model cannot say."""
+    if not texts or not hasattr(_last_step(model), "explain"):
+        return [[] for _ in texts]
+    if len(getattr(model, "steps", ())) > 1:
+        texts = model[:-1].transform(texts)
+    return _last_step(model).explain(texts, top=top)
+
+
 def _loaded(model: Any) -> Any:
     if isinstance(model, str | os.PathLike):
         model = load(model)
@@ -190,11 +199,7 @@ def _last_step(model: Any) -> Any:
 
 
 def _explanations(model: Any, texts: list[str], judged: np.ndarray) -> list[str | None]:
-    if not texts:
-        return []
-    if len(getattr(model, "steps", ())) > 1:
-        texts = model[:-1].transform(texts)
     return [
         "; ".join(f"{word} {push:+.2f}" for word, push in words) if has_text else None
-        for words, has_text in zip(_last_step(model).explain(texts), judged, strict=True)
+        for words, has_text in zip(word_pushes(model, texts), judged, strict=True)
     ]

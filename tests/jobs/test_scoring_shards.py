@@ -1,0 +1,141 @@
+import os
+import sys
+
+import joblib
+import numpy as np
+import pytest
+
+from arabsent.errors import ArabsentError
+from arabsent.jobs import cluster
+from arabsent.jobs.scoring_shards import score_files
+from arabsent.tables import read_table
+
+
+class ByLength:
+    """Notes each process that it reaches, and kills the first worker to be given shard 3."""
+
+    classes_ = ["long", "short"]
+
+    def __init__(self, fuse=None, arrivals=None):
+        self.fuse, self.arrivals = fuse, arrivals
+
+    def __setstate__(self, state):
+        vars(self).update(state)
+        with self.arrivals.open("a") as file:
+            file.write(f"{os.getpid()}\n")
+
+    def predict_proba(self, texts):
+        if self.fuse and "shard 3 row 0" in texts and self.fuse.exists():
+            self.fuse.unlink()
+            os._exit(1)  # Its output is open, and nothing is cleaned up.
+        return np.eye(2)[[int(len(text) < 14) for text in texts]]
+
+
+class Constant:
+    classes_ = ["a", "b"]
+
+    def __init__(self, first=0.9):
+        self.first = first
+
+    def predict_proba(self, texts):
+        return np.array([[self.first, 1 - self.first]] * len(texts))
+
+
+MODEL = {"m": Constant()}
+
+
+@pytest.fixture
+def posts(tmp_path):
+    (tmp_path / "posts").mkdir()
+    for shard in range(6):
+        rows = "".join(f"{row},shard {shard} row {row}\n" for row in range(20))
+        (tmp_path / "posts" / f"{shard}.csv").write_text("id,text\n" + rows)
+    return tmp_path / "posts"
+
+
+def outputs(folder):
+    return {path.name: path.read_bytes() for path in folder.glob("*.csv")}
+
+
+def test_only_what_changed_is_redone(posts, tmp_path, caplog):
+    caplog.set_level("INFO")
+    out = tmp_path / "out"
+
+    def redone(models=MODEL):
+        caplog.clear()
+        summary = score_files([posts], out, models)
+        assert summary.rows == summary.labels["m"].total() == 120
+        return sorted(line.split(":")[0] for line in caplog.messages if line.endswith(" rows."))
+
+    assert len(redone()) == 6
+    assert redone() == []
+    (posts / "1.csv").write_text((posts / "1.csv").read_text().replace("row", "line"))
+    (out / "2.csv").unlink()
+    (out / "3.csv").write_text("damaged")
+    assert redone() == ["1.csv", "2.csv", "3.csv"]
+    assert len(redone({"m": Constant(0.2)})) == 6
+    assert set(read_table(out / "0.csv").texts("m")) == {"b"}
+
+
+def test_one_bad_file_does_not_stop_the_others(posts, tmp_path):
+    (posts / "2.csv").write_text("id,text\n1,a,b\n2,c\n")
+    with pytest.raises(ArabsentError, match="1 of 6 files .*2.csv: line 2"):
+        score_files([posts / "*.csv"], tmp_path / "out", MODEL)
+    assert sorted(outputs(tmp_path / "out")) == ["0.csv", "1.csv", "3.csv", "4.csv", "5.csv"]
+
+
+def test_files_of_one_name_stay_apart_and_outputs_are_not_inputs(tmp_path):
+    for name in ("jan/a.csv", "feb [2]/a.csv"):
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).write_text("text\nhello there\n")
+    for _ in range(2):
+        assert score_files([tmp_path / "**" / "*.csv"], tmp_path / "out", MODEL).rows == 2
+    assert (tmp_path / "out" / "feb [2]" / "a.csv").exists()
+
+
+def test_clashes_are_refused(posts, tmp_path):
+    (posts / "0.txt").write_text("hello\n")
+    with pytest.raises(ArabsentError, match="one of the inputs"):
+        score_files([posts], posts, MODEL)
+    with pytest.raises(ArabsentError, match="Both .* would be written to 0.jsonl"):
+        score_files([posts], tmp_path / "out", MODEL, format="jsonl")
+    with pytest.raises(ArabsentError, match="No file matches"):
+        score_files([posts / "*.tsv"], tmp_path / "out", MODEL)
+
+
+@pytest.fixture(scope="module")
+def scheduler():
+    distributed = pytest.importorskip("distributed")
+    import cloudpickle
+
+    cloudpickle.register_pickle_by_value(sys.modules[__name__])  # Workers cannot import tests.
+    with distributed.LocalCluster(
+        host="127.0.0.1",
+        n_workers=2,
+        threads_per_worker=1,
+        dashboard_address=None,
+        worker_dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+    ) as local:
+        yield local.scheduler_address
+
+
+def test_joblib_runs_on_the_cluster(scheduler):
+    for address, here in ((None, True), (scheduler, False)):
+        with cluster.joblib_on(address):
+            parallel = joblib.Parallel(-1 if address else 1, return_as="generator_unordered")
+            pids = set(parallel(joblib.delayed(os.getpid)() for _ in range(4)))
+        assert (os.getpid() in pids) == here
+
+
+def test_a_cluster_gives_the_local_output_though_a_worker_dies(scheduler, posts, tmp_path):
+    fuse, arrivals = tmp_path / "fuse", tmp_path / "arrivals"
+    fuse.touch()
+    local = score_files([posts], tmp_path / "local", {"size": ByLength()})
+    models = {"size": ByLength(fuse, arrivals)}
+    assert score_files([posts], tmp_path / "spread", models, scheduler=scheduler) == local
+    assert not fuse.exists()
+    assert outputs(tmp_path / "spread") == outputs(tmp_path / "local")
+    assert not list((tmp_path / "spread").rglob("*.part"))
+    workers = [pid for pid in arrivals.read_text().split() if pid != str(os.getpid())]
+    assert len(workers) == len(set(workers)) >= 2  # Each got the model once.
