@@ -1,5 +1,6 @@
 """Finished fits on disk, so that an interrupted benchmark carries on where it stopped."""
 
+import json
 import warnings
 from collections.abc import Iterable
 from contextlib import suppress
@@ -27,21 +28,20 @@ class Checkpoints:
         try:
             with self._path(key).open("rb") as file, np.load(file) as saved:
                 answers = Answers(saved["classes"].tolist(), saved["shares"], bool(saved["graded"]))
-                fit_seconds, scoring_seconds = saved["seconds"].tolist()
-                warned = tuple(saved["warnings"].tolist())
+                costs = json.loads(str(saved["costs"]))
         except (OSError, ValueError, KeyError, EOFError, BadZipFile):
             return None
-        return Outcome(answers, Costs(fit_seconds, scoring_seconds, warned))
+        return Outcome(answers, *(Costs(*each) for each in costs))
 
     def save(self, key: str, outcome: Outcome) -> None:
         """Keep an outcome. A cache that cannot be written costs the resuming, not the run."""
         if not self._is_writable:
             return
-        answers, costs = outcome
+        answers, *costs = outcome
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
             with atomic_write(self._path(key)) as file:
-                np.savez(file, **answers._asdict(), seconds=costs[:2], warnings=costs.warnings)
+                np.savez(file, **answers._asdict(), costs=json.dumps(costs))
         except (OSError, ArabsentError):
             self._is_writable = False
             warnings.warn(

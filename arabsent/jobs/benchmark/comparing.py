@@ -16,11 +16,12 @@ from arabsent.corpus.loading import Source, load_datasets
 from arabsent.corpus.protocols import Trial
 from arabsent.errors import ArabsentError
 from arabsent.features.categories import category_columns
-from arabsent.jobs.benchmark.fits import Fit, Fold, Parts
+from arabsent.jobs.benchmark.fits import Fit, Fold
 from arabsent.jobs.benchmark.pipelines import grid_of_pipelines
 from arabsent.jobs.benchmark.pool import Failure
 from arabsent.jobs.benchmark.running import run_fits
-from arabsent.jobs.benchmark.steps import Outcome
+from arabsent.jobs.benchmark.sharing import Assembly
+from arabsent.jobs.benchmark.steps import Costs, Outcome
 from arabsent.jobs.results import KNOWLEDGE_OFF, KNOWLEDGE_ON, KNOWLEDGE_SAW_TRAINING_ROWS, Result
 from arabsent.metrics.answers import Answers
 from arabsent.tables import AUTOMATIC, Reading
@@ -107,16 +108,30 @@ def benchmark(
             for dataset in datasets
         ]
 
+    return _run(trials, models, seed, n_jobs, scheduler)
+
+
+def _run(
+    trials: list[Trial],
+    models: Mapping[str, BaseEstimator],
+    seed: int,
+    n_jobs: int | None,
+    scheduler: str | None,
+) -> list[Result]:
     cells = []
     for trial in trials:
-        parts = {name: Parts(trial.exposure.fair(model)) for name, model in models.items()}
-        splits = [Fold(trial.training.take(a), trial.testing.take(b)) for a, b in trial.splits]
-        cells += [(trial, name, [Fit(parts[name], fold) for fold in splits]) for name in models]
-    outcomes = run_fits([fit for _, _, fits in cells for fit in fits], n_jobs, scheduler)
-    return [
-        _result(trial, name, models[name], [outcomes[fit.key] for fit in fits], seed)
-        for trial, name, fits in cells
-    ]
+        folds = [Fold(trial.training.take(a), trial.testing.take(b)) for a, b in trial.splits]
+        for name, model in models.items():
+            assembly = Assembly(trial.exposure.fair(model))
+            fits = [[Fit(parts, fold) for parts in assembly.parts] for fold in folds]
+            cells.append((trial, name, assembly, fits))
+
+    done = run_fits([fit for *_, fits in cells for fold in fits for fit in fold], n_jobs, scheduler)
+    results = []
+    for trial, name, assembly, fits in cells:
+        outcomes = [assembly.outcome([done[fit.key] for fit in fold]) for fold in fits]
+        results.append(_result(trial, name, models[name], outcomes, seed))
+    return results
 
 
 def _datasets_on_disk(data_dir: Folder) -> list[str]:
@@ -148,13 +163,14 @@ def _result(
     tested = np.concatenate([test for _, test in trial.splits])
     labels = trial.testing.labels[tested[trial.scored]]
     answers = answers._replace(shares=answers.shares[trial.scored])
-    warned = dict.fromkeys(warning for fold in finished for warning in fold.costs.warnings)
+    costs = [Costs.total([fold.features, fold.classifier]) for fold in finished]
+    total = Costs.total(costs)
     return replace(
         result,
         scores=match.score(labels, answers, seed),
-        fit_seconds=median(fold.costs.fit_seconds for fold in finished),
-        texts_per_second=len(tested) / sum(fold.costs.scoring_seconds for fold in finished),
-        notes=(*result.notes, *match.notes, *warned),
+        fit_seconds=median(fold.fit_seconds for fold in costs),
+        texts_per_second=len(tested) / total.scoring_seconds,
+        notes=(*result.notes, *match.notes, *dict.fromkeys(total.warnings)),
     )
 
 

@@ -48,18 +48,17 @@ class Fold:
 
 
 class Parts:
-    """A model cut in two: the steps that other models may share, and its classifier."""
+    """A classifier, and the steps before it, which other classifiers may share."""
 
-    def __init__(self, model: BaseEstimator) -> None:
-        # Not a subclass: imbalanced-learn's may resample, so its steps cannot run on their own.
-        can_share = type(model) is Pipeline and len(model) > 1
-        self.steps = model[:-1] if can_share else None
-        self.classifier = model[-1] if can_share else model
-        self.reads_categories = bool(category_columns(model))
-        values = [model, *model.get_params().values()]
+    def __init__(self, steps: Pipeline | None, classifier: BaseEstimator) -> None:
+        self.steps, self.classifier = steps, classifier
+        self.reads_categories = bool(category_columns(classifier if steps is None else steps))
+        values = [classifier, *classifier.get_params().values()]
+        values += [] if steps is None else steps.get_params().values()
         self.is_neural = any(type(each).__module__.startswith("arabsent.neural") for each in values)
-        self.steps_key = _digest(self.steps)
-        self.key = _digest([model, _file_stamps(values), __version__, sklearn.__version__])
+        self.steps_key = _digest(steps)
+        versions = [*_file_stamps(values), __version__, sklearn.__version__]
+        self.key = _digest([self.steps_key, classifier, versions])
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 # The texts whose features are held at once: about 100,000 tweets, or 400 MB of character n-grams.
 _WAVE_CHARACTERS = 10_000_000
 # With less text than this over all the fits, starting workers takes longer than the work.
-_WORTH_WORKERS_CHARACTERS = 500_000
+_WORTH_WORKERS_CHARACTERS = 1_000_000
 
 
 def run_fits(
@@ -98,5 +98,5 @@ def _run_wave(wave: list[Fit], n_jobs: int) -> Iterator[tuple[str, Outcome | Fai
             costs[fit.key] = features.costs
     for key, outcome in call_each(fit_and_test, calls, n_jobs):
         if isinstance(outcome, Outcome):
-            outcome = Outcome(outcome.answers, costs[key].plus(outcome.costs))
+            outcome = outcome._replace(features=costs[key])
         yield key, outcome

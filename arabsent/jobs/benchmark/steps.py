@@ -2,7 +2,7 @@
 
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -22,11 +22,13 @@ class Costs(NamedTuple):
     scoring_seconds: float = 0.0
     warnings: tuple[str, ...] = ()
 
-    def plus(self, other: "Costs") -> "Costs":
-        return Costs(
-            self.fit_seconds + other.fit_seconds,
-            self.scoring_seconds + other.scoring_seconds,
-            self.warnings + other.warnings,
+    @classmethod
+    def total(cls, steps: Sequence["Costs"]) -> "Costs":
+        """The costs of several steps together."""
+        return cls(
+            sum(step.fit_seconds for step in steps),
+            sum(step.scoring_seconds for step in steps),
+            tuple(warning for step in steps for warning in step.warnings),
         )
 
 
@@ -39,10 +41,11 @@ class Features(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """A pipeline's answers on one fold."""
+    """A pipeline's answers on one fold, and what each half of it cost."""
 
     answers: Answers
-    costs: Costs
+    features: Costs
+    classifier: Costs
 
 
 def compute_features(
@@ -74,7 +77,7 @@ def fit_and_test(
         scoring_seconds = time.perf_counter() - started
     if not np.isfinite(answers.shares).all():
         raise ArabsentError("Its probabilities are not all numbers.")
-    return Outcome(answers, Costs(fit_seconds, scoring_seconds, tuple(warned)))
+    return Outcome(answers, Costs(), Costs(fit_seconds, scoring_seconds, tuple(warned)))
 
 
 def _start_clock() -> float:

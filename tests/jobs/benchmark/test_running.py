@@ -1,6 +1,7 @@
 import os
 import warnings
 
+import numpy as np
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
@@ -15,6 +16,7 @@ from arabsent.corpus.splits import kfold
 from arabsent.jobs.benchmark import benchmark, grid_of_pipelines
 from arabsent.jobs.benchmark.pool import call_each
 from arabsent.jobs.results import as_text
+from arabsent.metrics.scores import score
 
 
 def pipeline(classifier, **features):
@@ -66,6 +68,20 @@ def test_each_feature_set_is_fitted_once_a_fold_on_training_rows_only(reviews, s
     pipelines = three_pipelines() | {"pairs": pipeline(MultinomialNB(), ngram_range=(1, 2))}
     benchmark([saved(reviews())], pipelines, folds=3)
     assert list(map(len, fitted)) == [40] * 6
+
+
+def test_votes_share_their_members_and_score_as_if_fitted_whole(noisy, saved, monkeypatch):
+    texts, labels = map(list, zip(*noisy, strict=True))
+    pipelines = grid_of_pipelines(["lr", "hard:lr+nb+sgd", "soft:lr+nb+sgd"], ["tfidf"])
+    fits = watch(monkeypatch, LogisticRegression, "fit")
+    results = benchmark([saved(noisy)], pipelines, folds=2)
+    assert len(fits) == 2
+
+    for result in results:
+        whole, splits = pipelines[result.pipeline], kfold(texts, labels, 2)
+        shares = cross_val_predict(whole, texts, labels, cv=splits, method="predict_proba")
+        expected = score(labels, np.unique(labels)[shares.argmax(axis=1)], shares)
+        assert result.scores.as_dict() == expected.as_dict()
 
 
 def test_a_failing_classifier_or_feature_set_fails_alone(reviews, saved):
