@@ -13,8 +13,9 @@ from arabsent.lexicon.trie import Trie, build_trie
 from arabsent.text.normalizing import normalize
 from arabsent.text.particles import strip_article
 
-# Added to the cost of a reading. The first two only settle ties between equally long affixes.
-_MEANINGLESS, _RESPELLED, _ONLY_IN_PHRASES = 1, 2, 1000
+# Added to the cost of a reading. All but the last only settle ties between equally long affixes,
+# as when المهم is the whole word مهم rather than a form of ألم.
+_AS_LISTED, _MEANINGFUL, _RESPELLED, _ONLY_IN_PHRASES = -2, 1, 2, 1000
 
 # A word, its form, the word that it stands for, and its entry's number.
 _Listing = tuple[str, str, str, int]
@@ -39,7 +40,7 @@ def build_indexes(entries: dict[str, Entry]) -> tuple[WordIndex, PhraseIndex]:
                 listings.append((strip_article(spelling), form, key, number))  # الخدمة as خدمة
 
     lemmas: dict[str, int] = defaultdict(count().__next__)
-    costs = [0 if entry.has_meaning else _MEANINGLESS for entry in entries.values()]
+    costs = [_MEANINGFUL * entry.has_meaning for entry in entries.values()]
     words_index = _word_index(dict.fromkeys(listings), lemmas, [*costs, _ONLY_IN_PHRASES])
     tree, ends = build_trie([lemmas[word] for word in phrase] for phrase in phrases)
     intensifiers = np.array([entry.factor != 1 for entry in entries.values()], dtype=np.bool_)
@@ -70,7 +71,7 @@ def _word_index(
     ways: dict[tuple[str, int, int, int], int] = defaultdict(int)
     for word, form, lemma, entry in listings:
         number, cost = lemmas[lemma], costs[entry]
-        ways[word, number, entry, cost] |= inflection.AS_LISTED
+        ways[word, number, entry, cost + _AS_LISTED] |= inflection.AS_LISTED
         for spelling in (word, *inflection.respellings(word)):
             for stem, bits in inflection.stems(spelling, form):
                 ways[stem, number, entry, cost + _RESPELLED * (spelling != word)] |= bits

@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arabsent.compiled import helper, kernel
-from arabsent.lexicon.entries import LONGEST_TERM
-from arabsent.lexicon.inflection import NEGATED_BY_SH
+from arabsent.lexicon.inflection import AS_LISTED, NEGATED_BY_SH
 from arabsent.lexicon.trie import NOWHERE, ROOT, Trie, step
 
 NONE = -1
@@ -16,7 +15,7 @@ WAYS, LEMMA, STEM_ENTRY, COST = range(4)
 LETTER_COST = 4  # For each letter taken off a word.
 
 # A word is a row of these columns, then of every listed word that it may be a form of.
-ENTRY, NEGATED, JOINED, LEMMAS = range(4)
+ENTRY, NEGATED, JOINED, EXACT_LEMMA, LEMMAS = range(5)
 WORD_COLUMNS = LEMMAS + 6
 
 _AND_LETTERS = (ord("و"), ord("w"))
@@ -71,6 +70,8 @@ def _recognise(codes: np.ndarray, start: int, end: int, index: WordIndex, word: 
                 if not ways:
                     continue
                 _note_lemma(word, stem[LEMMA])
+                if ways & AS_LISTED:
+                    word[EXACT_LEMMA] = stem[LEMMA]
                 cost = stem[COST] + LETTER_COST * (cut - start + end - stop)
                 if cost < least:
                     least, word[ENTRY] = cost, stem[STEM_ENTRY]
@@ -100,40 +101,44 @@ def _note_lemma(word: np.ndarray, lemma: int) -> None:
 
 
 @kernel
-def find_terms(
-    tokens: np.ndarray, words: np.ndarray, index: PhraseIndex, stack: np.ndarray, found: np.ndarray
-) -> int:
-    """Write the entry, start and end of each longest term to `found`, and return how many.
+def find_terms(tokens: np.ndarray, words: np.ndarray, index: PhraseIndex) -> np.ndarray:
+    """The entry, start and end of each term. The longest wins, then the least inflected.
 
     `tokens` holds rows of `words`, and ends with one that is no word.
     """
+    found = np.empty((len(tokens), 3), dtype=np.int64)
+    branches = [(ROOT, 0, 0)][:0]  # A node, the position after it, and how many words inflected.
     start = count = 0
     while start < len(tokens):
-        entry, end = words[tokens[start], ENTRY], start + 1
-        stack[0, 0], stack[0, 1], depth = ROOT, start, 1
-        while depth:
-            depth -= 1
-            node, position = stack[depth, 0], stack[depth, 1]
-            if position - start >= LONGEST_TERM:
-                continue
+        entry, best = np.int64(words[tokens[start], ENTRY]), (start + 1, 0)
+        branches.append((ROOT, start, 0))
+        while branches:
+            node, position, inflected = branches.pop()
+            if index.entries[node] != NONE and (position, -inflected) > best:
+                entry, best = index.entries[node], (position, -inflected)
             word = words[tokens[position]]
             if node != ROOT and word[ENTRY] != NONE and index.may_intrude[word[ENTRY]]:
-                stack[depth, 1], depth = position + 1, depth + 1
-            for column in range(LEMMAS, WORD_COLUMNS):
-                if word[column] == NONE:
-                    break
-                child = step(index.tree, node, word[column])
-                if child != NOWHERE:
-                    stack[depth, 0], stack[depth, 1], depth = child, position + 1, depth + 1
-                    if index.entries[child] != NONE and position >= end:
-                        entry, end = index.entries[child], position + 1
+                _follow(
+                    index.tree, node, words[tokens[position + 1]], position + 2, inflected, branches
+                )
+            _follow(index.tree, node, word, position + 1, inflected, branches)
         if entry != NONE:
-            found[count, 0], found[count, 1], found[count, 2] = entry, start, end
+            found[count, 0], found[count, 1], found[count, 2] = entry, start, best[0]
             count += 1
-        start = end
-    return count
+        start = best[0]
+    return found[:count]
 
 
-def new_stack() -> np.ndarray:
-    """Room for every branch that `find_terms` may have to come back to."""
-    return np.empty(((LONGEST_TERM + 1) * WORD_COLUMNS, 2), dtype=np.int64)
+@kernel(inline="always")
+def _follow(
+    tree: Trie,
+    node: int,
+    word: np.ndarray,
+    end: int,
+    inflected: int,
+    branches: list[tuple[int, int, int]],
+) -> None:
+    for column in range(LEMMAS, WORD_COLUMNS):
+        child = step(tree, node, word[column]) if word[column] != NONE else NOWHERE
+        if child != NOWHERE:
+            branches.append((child, end, inflected + (word[column] != word[EXACT_LEMMA])))

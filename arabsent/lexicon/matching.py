@@ -18,7 +18,6 @@ from arabsent.lexicon.kernels import (
     NONE,
     WORD_COLUMNS,
     find_terms,
-    new_stack,
     recognise_words,
 )
 from arabsent.lexicon.sources import Sources, assemble, own_tables
@@ -120,8 +119,7 @@ class Lexicon:
         sequence = np.fromiter(map(numbers.__getitem__, tokens), np.int64, len(tokens))
         words = self._recognise(normalize(list(numbers)))
 
-        found = np.empty((len(tokens), 3), dtype=np.int64)
-        found = found[: find_terms(sequence, words, self._phrases, new_stack(), found)]
+        found = find_terms(sequence, words, self._phrases)
         entries, starts, ends = found[self._has_meaning[found[:, 0]]].T
         written = list(map(tokens.__getitem__, starts.tolist()))
         for phrase in np.flatnonzero(ends - starts > 1).tolist():
