@@ -159,22 +159,25 @@ class CatBoost(_Booster):
             path = Path(folder, "model.json")
             self.booster_.save_model(str(path), format="json")
             document = json.loads(path.read_bytes())
-        # The rest is a record of the run: its time, a random id, the machine's settings.
-        info = document["model_info"]
-        loss = info["params"]["loss_function"]
-        document["model_info"] = {"class_params": info["class_params"], "loss_function": loss}
-        return _as_json(document).encode()
+        # Its own also records the run: the time, a random id and the machine's settings.
+        return _as_json(document | {"model_info": self._model_info()}).encode()
 
     def _parse(self, document: dict[str, Any]) -> Any:
         catboost = import_extra("catboost", "boost")
         check_catboost(document, self.n_features_in_, len(self.classes_))
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "model.json")
-            path.write_text(_as_json(document), encoding="ascii")
+            path.write_bytes(_as_json(document | {"model_info": self._model_info()}).encode())
             try:
                 return catboost.CatBoostClassifier().load_model(str(path), format="json")
             except catboost.CatBoostError as error:
                 raise ValueError("CatBoost cannot read its trees") from error
+
+    def _model_info(self) -> dict[str, Any]:
+        codes = list(range(len(self.classes_)))
+        classes = {"class_label_type": "Integer", "class_names": codes, "class_to_label": codes}
+        loss = {"type": "Logloss" if len(codes) == 2 else "MultiClass", "params": {}}
+        return {"class_params": classes | {"classes_count": 0}, "loss_function": loss}
 
 
 def _without_zeros(X: Any) -> Any:

@@ -6,11 +6,12 @@ from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression, SGDClassifier
 from sklearn.naive_bayes import BernoulliNB
 from sklearn.pipeline import Pipeline
-from sklearn.svm import SVC, LinearSVC
+from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 from arabsent.classifiers.bayes import NaiveBayes
 from arabsent.classifiers.boosting import CatBoost, XGBoost
+from arabsent.classifiers.kernel_svm import KernelSVM
 from arabsent.classifiers.margins import Calibrated
 from arabsent.classifiers.resampling import Oversampled
 from arabsent.classifiers.tuning import Tuned, parameter_path
@@ -31,8 +32,8 @@ GRIDS: dict[str, dict[str, list[float]]] = {
     "xgboost": {"max_depth": [3, 6], "learning_rate": [0.1, 0.3]},
     "catboost": {"max_depth": [4, 6], "learning_rate": [0.1, 0.3]},
 }
-# Boosting scans every column for every split, so it gets only the strongest.
-_BOOSTED = ("adaboost", "xgboost", "catboost")
+# Trees spend their time on columns that are nearly all zero, so they get only the strongest.
+_TREES = ("rf", "adaboost", "xgboost", "catboost")
 # AdaBoost has probabilities of its own, but they hardly differ from row to row.
 _MARGIN_ONLY = ("linear-svm", "kernel-svm", "sgd", "adaboost")
 
@@ -47,7 +48,7 @@ def make_classifier(
             model.set_params(class_weight="balanced")
         else:
             model = Balanced(model)
-    if name in _BOOSTED:
+    if name in _TREES:
         model = Pipeline([("select", StrongestColumns()), (name, model)])
     # Inside the search, so that no synthetic row is made from a row that it validates on.
     if imbalance in ("smote", "smotenc"):
@@ -65,13 +66,15 @@ def _bare_classifier(name: str, seed: int | None, threads: int) -> Any:
         "lr": logistic,
         "lr-cv": logistic,
         "linear-svm": LinearSVC(C=0.3, max_iter=5000, random_state=seed),
-        "kernel-svm": SVC(cache_size=500),
+        "kernel-svm": KernelSVM(),
         "sgd": SGDClassifier(random_state=seed),
         "nb": NaiveBayes(alpha=0.1),
         "bnb": BernoulliNB(alpha=0.1),
         "rf": RandomForestClassifier(max_leaf_nodes=10_000, n_jobs=threads, random_state=seed),
         "adaboost": AdaBoostClassifier(
-            DecisionTreeClassifier(max_depth=3, max_features=0.2), n_estimators=100, random_state=seed
+            DecisionTreeClassifier(max_depth=3, max_features=0.2),
+            n_estimators=100,
+            random_state=seed,
         ),
         "xgboost": XGBoost(n_jobs=threads, random_state=seed),
         "catboost": CatBoost(n_jobs=threads, random_state=seed),

@@ -22,7 +22,7 @@ class MatrixClassifier(ClassifierMixin, BaseEstimator):
 
 def _inner_has(method: str) -> Callable[[Any], bool]:
     def check(self: Any) -> bool:
-        return hasattr(self.estimator_ if "estimator_" in vars(self) else self.estimator, method)
+        return hasattr(vars(self).get("estimator_", vars(self).get("estimator")), method)
 
     return check
 

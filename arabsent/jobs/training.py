@@ -16,6 +16,7 @@ from sklearn.svm import SVC
 from tqdm import tqdm
 
 from arabsent.archive import SHIPPED_MODELS
+from arabsent.classifiers.kernel_svm import KernelSVM
 from arabsent.classifiers.tuning import Tuned, parameter_path
 from arabsent.corpus.dataset import Dataset, read_dataset
 from arabsent.corpus.exposure import check_exposure
@@ -128,7 +129,7 @@ def configure(pipeline: Pipeline, settings: Mapping[str, Any]) -> Pipeline:
 
 def keeps_training_rows(pipeline: Pipeline) -> bool:
     """Whether it will hold support vectors once it is fitted."""
-    return any(isinstance(part, SVC) for part in pipeline.get_params().values())
+    return any(isinstance(part, KernelSVM | SVC) for part in pipeline.get_params().values())
 
 
 def _check_model_output(output: Any, source: Any, pipeline: Pipeline) -> None:

@@ -31,7 +31,9 @@ SAVED = {
     "StoredTrees": "arabsent.classifiers.stored.trees",
     "StoredVote": "arabsent.classifiers.stored.votes",
     "StrongestColumns": "arabsent.features.selection",
+    "SubjectVectorizer": "arabsent.topics.embedding",
     "TextAndCategories": "arabsent.features.categories",
+    "TopicModel": "arabsent.topics.model",
     "VectorScaler": "arabsent.features.scaling",
     "WordVectorizer": "arabsent.features.embeddings",
     "XGBoost": "arabsent.classifiers.boosting",
@@ -61,6 +63,7 @@ CONVERTED = {
 # Estimators that only train another, and the attribute that holds the result.
 TRAINERS = {
     "arabsent.classifiers.bayes": {"NaiveBayes": "estimator_"},
+    "arabsent.classifiers.kernel_svm": {"KernelSVM": "estimator_"},
     "arabsent.classifiers.resampling": {"Oversampled": "estimator_"},
     "arabsent.classifiers.tuning": {"Tuned": "estimator_"},
     "arabsent.classifiers.wrappers": {"Balanced": "estimator_"},

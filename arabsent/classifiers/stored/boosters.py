@@ -59,15 +59,13 @@ def check_xgboost(document: dict[str, Any], n_features: int, n_classes: int) -> 
 def check_catboost(document: dict[str, Any], n_features: int, n_classes: int) -> None:
     """Refuse anything but symmetric numeric trees over these features and classes."""
     outputs = 1 if n_classes == 2 else n_classes
-    features, info = document["features_info"]["float_features"], document["model_info"]
+    features = document["features_info"]["float_features"]
     require(
         set(document) == {"features_info", "model_info", "oblivious_trees", "scale_and_bias"}
         and set(document["features_info"]) == {"float_features"}
         and [f["feature_index"] for f in features] == [*range(n_features)]
         and [f["flat_feature_index"] for f in features] == [*range(n_features)]
-        and len(document["scale_and_bias"][1]) == outputs
-        and info["class_params"]["class_to_label"] == [*range(n_classes)]
-        and info["class_params"]["classes_count"] == 0,
+        and len(document["scale_and_bias"][1]) == outputs,
         "the booster does not match its features and classes",
     )
     borders = sum(len(feature["borders"] or ()) for feature in features)

@@ -39,19 +39,25 @@ class StoredKernelSVM(StoredClassifier):
             refuse("an SVC with its own kernel or with decision_function_shape='ovo'")
         if hasattr(model, "predict_proba"):
             refuse("an SVC with probability=True")
-        vectors = sparse.csr_array(model.support_vectors_, dtype=np.float64)
         # No public attribute gives the number that gamma="scale" came to.
         settings = {"gamma": float(model._gamma), "degree": model.degree, "coef0": model.coef0}
+        return cls.from_parts(model, model.support_vectors_, model.kernel, settings)
+
+    @classmethod
+    def from_parts(cls, model: Any, vectors: Any, kernel: str, settings: dict[str, float]) -> Self:
+        """Join a fitted SVC's coefficients to the support vectors and kernel that they are for."""
+        require(kernel in _KERNELS, f"the kernel must be one of {', '.join(_KERNELS)}")
+        vectors = sparse.csr_array(vectors, dtype=np.float64)
         return cls(
             model.classes_.tolist(),
-            model.n_features_in_,
+            vectors.shape[1],
             vectors.data,
             vectors.indices.astype(np.int32),
             vectors.indptr.astype(np.int32),
             np.cumsum(model.n_support_, dtype=np.int64),
             sparse.csr_array(model.dual_coef_).toarray(),
             model.intercept_,
-            model.kernel,
+            kernel,
             settings,
             bool(model.break_ties),
         )

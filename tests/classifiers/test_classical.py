@@ -1,0 +1,142 @@
+"""The wrappers around the classical classifiers."""
+
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn.datasets import make_classification
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss, recall_score
+from sklearn.naive_bayes import GaussianNB, MultinomialNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.svm import SVC, LinearSVC
+
+from arabsent.classifiers import kernel_svm
+from arabsent.classifiers.bayes import NaiveBayes
+from arabsent.classifiers.boosting import CatBoost, XGBoost
+from arabsent.classifiers.margins import Calibrated
+from arabsent.classifiers.resampling import Oversampled
+from arabsent.classifiers.tuning import Tuned, inner_folds, parameter_path
+from arabsent.classifiers.wrappers import Balanced
+from arabsent.errors import ArabsentError
+from arabsent.features.categories import SLOTS
+from arabsent.features.selection import StrongestColumns
+from arabsent.pipelines.building import build_pipeline
+
+X, Y = make_classification(900, 8, weights=[0.9], class_sep=0.5, flip_y=0, random_state=0)
+FORMS = pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
+
+
+@pytest.mark.parametrize("wrapper", [Balanced, Oversampled])
+def test_the_small_class_is_found_more_often(wrapper):
+    plain, wrapped = LogisticRegression().fit(X, Y), wrapper(LogisticRegression()).fit(X, Y)
+    assert recall_score(Y, wrapped.predict(X)) > recall_score(Y, plain.predict(X)) + 0.2
+
+
+@FORMS
+def test_smote_gives_each_class_the_neighbours_that_it_has(form):
+    sizes = {"large": 20, "middle": 8, "pair": 2, "single": 1}
+    y = np.repeat(list(sizes), list(sizes.values()))
+    rows = np.arange(31.0)[:, None] * [1, 1]
+    with pytest.warns(UserWarning) as warned:
+        grown, labels = Oversampled(None).resample(form(rows), y)
+    assert [str(warning.message).split("'")[1] for warning in warned] == ["pair", "single"]
+    grown = sparse.csr_matrix(grown).toarray()
+    np.testing.assert_array_equal(grown[:31], rows)
+    for label, size in sizes.items():
+        real, every = rows[y == label], grown[labels == label]
+        assert len(every) == 20 and (every.min(), every.max()) == (real.min(), real.max())
+        assert len(np.unique(every)) == (20 if size > 1 else 1)
+
+
+def test_smote_adds_no_more_rows_than_its_bound():
+    with pytest.warns(UserWarning, match="adds only 100"):
+        assert len(Oversampled(None, max_new_rows=100).resample(X, Y)[1]) == len(Y) + 100
+
+
+@FORMS
+def test_smote_nc_gives_a_new_row_its_neighbours_commonest_category(form):
+    numbers = np.r_[np.arange(30.0), np.arange(7.0), 1000 + np.arange(7.0)]
+    slots = [9] * 30 + [1, 1, 1, 2, 1, 1, 1] + [3] * 7
+    rows, y = np.c_[numbers, np.eye(SLOTS)[slots]], [0] * 30 + [1] * 14
+    grown, _ = Oversampled(None, k_neighbors=6, n_categorical=1).resample(form(rows), y)
+    new = sparse.csr_matrix(grown).toarray()[44:]
+    np.testing.assert_array_equal(new[:, 1:], np.eye(SLOTS)[np.where(new[:, 0] < 500, 1, 3)])
+
+
+@FORMS
+def test_inner_folds_keep_equal_rows_together_and_every_class_in_training(form):
+    origins = np.r_[np.arange(60) % 20, 20, 21, 21]
+    y = np.r_[origins[:60] % 2, 2, 3, 3]
+    splits = inner_folds(form(X[origins]), y, 3, 0)
+    assert sorted(np.concatenate([test for _, test in splits])) == list(range(60))
+    for train, test in splits:
+        assert not set(origins[train]) & set(origins[test])
+        assert set(y[train]) == {0, 1, 2, 3}
+
+
+def test_duplicates_do_not_make_memorising_look_best():
+    rows, y = np.tile(X[:150], (4, 1)), np.tile((X[:150, 0] > 0) ^ (np.arange(150) % 4 == 0), 4)
+    search = Tuned(KNeighborsClassifier(), {"n_neighbors": [1, 61]}).fit(rows[:, :1], y)
+    assert search.best_params_ == {"n_neighbors": 61}
+
+
+def test_calibration_improves_probabilities_and_changes_no_prediction():
+    svm = LinearSVC(C=0.001).fit(X[:600], Y[:600])
+    calibrated = Calibrated(svm).fit(X[:600], Y[:600])
+    np.testing.assert_array_equal(calibrated.predict(X), svm.predict(X))
+    unscaled = 1 / (1 + np.exp(-svm.decision_function(X[600:])))
+    assert log_loss(Y[600:], calibrated.predict_proba(X[600:])) < 0.8 * log_loss(Y[600:], unscaled)
+
+
+@FORMS
+def test_naive_bayes_suits_each_column(form):
+    counts = np.abs(X[:, :4]).round()
+    multinomial = MultinomialNB().fit(counts, Y).predict_proba(counts)
+    gaussian = GaussianNB(var_smoothing=1e-3).fit(X, Y).predict_proba(X)
+    both = multinomial * gaussian / np.bincount(Y)
+    both /= both.sum(axis=1, keepdims=True)
+    for rows, expected in ((counts, multinomial), (X, gaussian), (np.c_[counts, X], both)):
+        found = NaiveBayes().fit(form(rows), Y).predict_proba(form(rows))
+        np.testing.assert_allclose(found, expected, atol=1e-9)
+
+
+@FORMS
+def test_the_kernel_svm_is_svc_on_either_side_of_its_memory_bound(form, monkeypatch):
+    rows, labels = form(np.maximum(X, 0)), Y + (X[:, 0] > 0)
+    expected = SVC(class_weight="balanced").fit(rows, labels).decision_function(rows)
+    model = kernel_svm.KernelSVM(class_weight="balanced")
+    np.testing.assert_allclose(model.fit(rows, labels).decision_function(rows), expected, atol=0.01)
+    monkeypatch.setattr(kernel_svm, "_MAX_PRECOMPUTED_ROWS", 100)
+    with pytest.warns(UserWarning, match="can take hours"):
+        np.testing.assert_allclose(model.fit(rows, labels).decision_function(rows), expected, 1e-6)
+
+
+@pytest.mark.parametrize("booster", [XGBoost, CatBoost])
+def test_boosters_answer_alike_for_dense_and_sparse_and_leave_no_files(
+    booster, tmp_path, monkeypatch, capfd
+):
+    pytest.importorskip(booster.__name__.lower())
+    monkeypatch.chdir(tmp_path)
+    rows, labels = np.maximum(X, 0), np.array(["a", "b", "c"])[Y + (X[:, 0] > 0)]
+    model = booster(n_estimators=5, n_jobs=1).fit(sparse.csr_matrix(rows), labels)
+    assert model.predict(rows).shape == labels.shape
+    restored = booster.from_state(model.export_state())
+    expected = model.predict_proba(sparse.csr_matrix(rows))
+    np.testing.assert_allclose(restored.predict_proba(rows), expected)
+    assert not list(tmp_path.iterdir()) and capfd.readouterr() == ("", "")
+
+
+def test_the_strongest_columns_are_not_the_rare_or_constant_ones():
+    rare = np.isin(np.arange(len(Y)), np.flatnonzero(Y)[:4])
+    rows = sparse.csr_matrix(np.c_[np.ones(len(Y)), rare, Y + 9 * X[:, 0], Y])
+    assert StrongestColumns(2).fit(rows, Y).columns_.tolist() == [2, 3]
+
+
+def test_a_short_name_finds_its_parameter():
+    pipeline = build_pipeline("soft:sgd+nb+lr", "tfidf")
+    assert parameter_path(pipeline, "C") == "classifier__lr__C"
+    assert parameter_path(pipeline, "nb__alpha") == "classifier__nb__estimator__alpha"
+    with pytest.raises(ArabsentError, match="could be any of"):
+        parameter_path(pipeline, "alpha")
+    with pytest.raises(ArabsentError, match="They have: C, alpha"):
+        parameter_path(pipeline, "depth")
