@@ -18,7 +18,7 @@ def label_options(command: Callable[..., Any]) -> Callable[..., Any]:
         "mapping",
         multiple=True,
         metavar="OLD[,OLD]=NEW",
-        callback=_parse_mapping,
+        callback=parse_mapping,
         help="Rename or merge labels, as in --map 1,2=negative. Repeatable.",
     )
     @click.option(
@@ -33,7 +33,8 @@ def label_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return with_rules
 
 
-def _parse_mapping(_context: Any, _option: Any, rules: tuple[str, ...]) -> dict[str, str]:
+def parse_mapping(_context: Any, _option: Any, rules: tuple[str, ...]) -> dict[str, str]:
+    """Read the values of `--map`, as a click callback."""
     mapping: dict[str, str] = {}
     for rule in rules:
         sources: list[str] = []
