@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from arabsent.compiled import helper, kernel
 from arabsent.text.arabizi import spelling
 from arabsent.text.arabizi.alphabet import LETTERS, LONGEST_WORD, fold, habits_of, numbered
-from arabsent.text.arabizi.listed import ARTICLES
+from arabsent.text.arabizi.listed import ARTICLES, ListedWords
 from arabsent.text.arabizi.spelling import SHORT_VOWEL, SpellingRules
-from arabsent.text.arabizi.tables import Tables, shipped_tables
+from arabsent.text.arabizi.tables import shipped_tables
 from arabsent.text.arabizi.vocabulary import NOWHERE, Vocabulary, ending_of, word_number
 from arabsent.text.inputs import Texts, as_texts
 
@@ -28,6 +28,14 @@ _TO_LATIN = str.maketrans("،؛؟٠١٢٣٤٥٦٧٨٩", ",;?0123456789", "ـًٌ
 _PARTICLE = re.compile(f"({'|'.join(ARTICLES)}|و)(?=...)")
 # A particle is one only if what follows is about as common alone: not in والد or التزام.
 _RARER_STEM = 3
+
+
+class Speller(Protocol):
+    """The part of the tables that romanising needs. The others are learnt from its output."""
+
+    listed: ListedWords
+    rules: SpellingRules
+    vocabulary: Vocabulary
 
 
 class _Writers(NamedTuple):
@@ -78,7 +86,7 @@ def romanise(texts: Texts, dialect: str | None = None, seed: int = 0) -> list[st
 
 
 def romanise_with(
-    tables: Tables, texts: list[str], dialect: str | None, rng: np.random.Generator
+    tables: Speller, texts: list[str], dialect: str | None, rng: np.random.Generator
 ) -> list[str]:
     """`romanise`, by the given tables."""
     thresholds = np.cumsum(_WRITERS * habits_of(dialect))
@@ -93,7 +101,7 @@ def romanise_with(
 
 
 def _write(
-    tables: Tables, texts: list[str], writers: _Writers, rng: np.random.Generator
+    tables: Speller, texts: list[str], writers: _Writers, rng: np.random.Generator
 ) -> Iterator[str]:
     pieces = [_ARABIC_WORD.split(fold(text.translate(_TO_LATIN))) for text in texts]
     authors = [row for row, parts in enumerate(pieces) for _ in parts[1::2]]
@@ -115,10 +123,9 @@ def _write(
         listed.append(is_listed and tables.listed.draw(stem, habit, chance / _LISTED_SHARE))
 
     out = np.zeros((len(stems), _ROOM), dtype=np.uint8)
-    scratch = np.zeros(spelling.CONTEXTS, np.int64), np.zeros(spelling.KINDS, np.float32)
     rules, vocabulary, seed = tables.rules, tables.vocabulary, int(rng.integers(2**62))
     rows = np.array(authors, dtype=np.int64)
-    _spell_all(numbered(stems), rows, writers, rules, vocabulary, seed, *scratch, out)
+    _spell_all(numbered(stems), rows, writers, rules, vocabulary, seed, *spelling.workspace(), out)
     spelt = (
         opening + (known or drawn.decode() or "a")  # A lone alef may come out silent.
         for opening, known, drawn in zip(openings, listed, out.view(f"S{_ROOM}").flat, strict=True)

@@ -31,6 +31,8 @@ _UNWRITTEN_CONSONANTS = 1 << AIN | 1 << QAF | 1 << HAMZA | 1 << HA
 _LATIN_VOWELS = sum(1 << ord(letter) - ord("a") for letter in "aeiou")
 _BEFORE_H = sum(1 << ord(letter) - ord("a") for letter in "cdgkst")
 _A, _H, _Y, _APOSTROPHE = map(ord, "ahy'")
+_STEEPEST = 320
+_POWERS = np.exp(np.arange(-_STEEPEST, _STEEPEST + 1) * TILT_UNIT).astype(np.float32)
 _OTHER = 2  # Stands for any letter that a word's pattern does not name.
 
 
@@ -74,6 +76,11 @@ class SpellingRules(NamedTuple):
         return cls(letters, kinds, texts, shares, tilts, first, kind_shares, log_shares)
 
 
+def workspace() -> tuple[np.ndarray, np.ndarray]:
+    """Room for the contexts of one step, and for their tilt of each kind."""
+    return np.zeros(CONTEXTS, dtype=np.int64), np.zeros(KINDS, dtype=np.float32)
+
+
 @helper
 def length_of(row: np.ndarray) -> int:
     """The length of a word that is padded with zeros."""
@@ -111,23 +118,36 @@ def place_of(position: int, length: int, is_vowel: bool) -> int:
 
 
 @helper
+def count_vowels(latin: np.ndarray) -> int:
+    """How many of a word's letters are vowels."""
+    count = 0
+    for position in range(length_of(latin)):
+        count += _is_vowel(latin, position)
+    return count
+
+
+@helper
 def is_terse(latin: np.ndarray) -> bool:
     """Whether the writer drops vowels: the word has none, or has three consonants in a row."""
     run = before = 0
-    has_vowel = False
-    length = length_of(latin)
-    for position in range(length):
+    for position in range(length_of(latin)):
         code = np.int64(latin[position])
-        if (code >= _A and _LATIN_VOWELS >> code - _A & 1) or (
-            code == _Y and position == length - 1
-        ):
-            run, has_vowel = 0, True
+        if _is_vowel(latin, position):
+            run = 0
         elif not (code == _H and before >= _A and _BEFORE_H >> before - _A & 1):
             run += code != before and code != _APOSTROPHE
             if run == 3:
                 return True
         before = code
-    return not has_vowel
+    return not count_vowels(latin)
+
+
+@helper
+def _is_vowel(latin: np.ndarray, position: int) -> bool:
+    code = np.int64(latin[position])
+    if code == _Y:
+        return not latin[position + 1]
+    return code >= _A and _LATIN_VOWELS >> code - _A & 1 != 0
 
 
 @helper
@@ -205,10 +225,8 @@ def scramble(key: int) -> int:
 @helper
 def tilt_kinds(tilts: np.ndarray, contexts: np.ndarray, out: np.ndarray) -> None:
     """By how much these contexts multiply the chance of each kind."""
-    out[:] = 0
-    for view in range(CONTEXTS):
-        row = np.uint64(contexts[view] & len(tilts) - 1)
-        for kind in range(KINDS):
-            out[kind] += tilts[row, kind]
     for kind in range(KINDS):
-        out[kind] = np.exp(out[kind] * np.float32(TILT_UNIT))
+        tilt = _STEEPEST
+        for view in range(CONTEXTS):
+            tilt += tilts[np.uint64(contexts[view] & len(tilts) - 1), kind]
+        out[kind] = _POWERS[np.uint64(min(max(tilt, 0), 2 * _STEEPEST))]

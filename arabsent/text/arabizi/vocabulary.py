@@ -26,6 +26,7 @@ class Vocabulary(NamedTuple):
 
     branches: np.ndarray  # For each node, a bit for each letter that follows. Bit 0 ends a word.
     frequencies: np.ndarray  # For each word, the logarithm of its count.
+    paired: np.ndarray  # How many Latin spellings of it the rules were learnt from.
     affinities: np.ndarray  # By dialect and word, the logarithm of how much more common it is.
     marked_ends: np.ndarray  # Whether it usually ends in ة or ى.
     hamzas: np.ndarray  # Its usual alef with a hamza: position * 4 + its place in ALEF_FORMS.
@@ -59,6 +60,7 @@ class Vocabulary(NamedTuple):
         return cls(
             branches,
             frequencies,
+            checked_array(state["paired"], np.uint8, (count,)),
             checked_array(state["affinities"], np.int8, (len(DIALECTS), count)),
             checked_array(state["marked_ends"], np.bool_, (count,)),
             checked_array(state["hamzas"], np.uint8, (count,)),

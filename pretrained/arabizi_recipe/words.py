@@ -11,10 +11,10 @@ from arabsent.text.arabizi.alphabet import DIALECTS, LETTERS, LONGEST_WORD, fold
 from arabsent.text.arabizi.vocabulary import AFFINITY_UNIT, ALEF_FORMS, FREQUENCY_UNIT
 
 # Arabizi is speech written down, so a word counts for less in text that is not known to be dialect.
-OTHER_TEXT_WEIGHT = 0.4
+OTHER_TEXT_WEIGHT = 0.25
 # A word that someone transliterated counts as this many sightings.
 PAIR_WEIGHT = 12
-_AFFINITY_DOUBT = 3.0  # Imagined sightings that pull a word towards being common to all dialects.
+_AFFINITY_DOUBT = 1.5  # Imagined sightings that pull a word towards being common to all dialects.
 _WORD = re.compile(f"[{LETTERS[1:]}أإآةىگڨڭڤپچ]+")
 
 
@@ -55,6 +55,7 @@ def build_vocabulary(counts: WordCounts, paired_words: Iterable[str]) -> dict[st
     return {
         "branches": _branches(words),
         "frequencies": np.round(np.log(weighted.clip(1)) / FREQUENCY_UNIT).astype(np.uint8),
+        "paired": column(paired).clip(max=255).astype(np.uint8),
         "affinities": np.round(affinities / AFFINITY_UNIT).astype(np.int8),
         "marked_ends": marked_ends,
         "hamzas": hamzas,
@@ -96,7 +97,7 @@ def _usual_marks(written: Counter[str], words: list[str]) -> tuple[np.ndarray, n
         if row is None:
             continue
         totals[row] += count
-        marked[row] += count * {"ة": 2, "ى": 1}.get(word[-1], 0)
+        marked[row] += count * {"ة": 3, "ى": 1}.get(word[-1], 0)
         hamza = re.search("[أإآ]", word)
         if hamza and count > best[row]:
             best[row] = count

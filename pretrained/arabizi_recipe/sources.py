@@ -2,7 +2,8 @@
 
 import csv
 import re
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import pandas as pd
@@ -12,9 +13,7 @@ from arabsent.text.characters import Steps, character_tables
 from arabsent.text.duplicates import duplicate_key
 from arabsent.text.normalizing import normalize
 from benchmarks.corpora import SUITE, read
-from pretrained.arabizi_rules import Pair
-
-WORDS_FILE = Path(__file__).with_name("arabizi.words.tsv")
+from pretrained.arabizi_recipe.rules import Pair
 
 _DIALECT_OF_CORPUS = {
     "levantine": "ajgt arsentd_lev artwitter lhsab oclar shami",
@@ -26,10 +25,10 @@ _DIALECT_OF_LABEL = {
     "LEV": "levantine", "GLF": "gulf", "GUL": "gulf", "EGY": "egyptian", "MGH": "maghrebi",
     "Levantine": "levantine", "Gulf": "gulf", "Egyptian": "egyptian",
 }  # fmt: skip
-_OTHER_ARABIC = (
-    "alakrot aljazeera_deleted aoc arsarcasm_v2 arsas arsen_covid dart elecmorocco2016 elsahar_res1 "
-    "elsahar_res2 labr_subset mac mlma_ar mpold naous_dialogues osact4 osact5 sohateful"
-)
+_OTHER_ARABIC = """
+    alakrot aljazeera_deleted aoc arsarcasm_v2 arsas arsen_covid dart elecmorocco2016 elsahar_res1
+    elsahar_res2 labr_subset mac mlma_ar mpold naous_dialogues osact4 osact5 sohateful
+"""
 
 
 class Sources:
@@ -39,7 +38,7 @@ class Sources:
         self.folder = folder
         tables = (read(folder, name) for name in SUITE)
         texts = (text for rows in tables for text in rows.text[rows.split == "test"])
-        self._test_keys = set(map(duplicate_key, texts))
+        self._test_keys = set(_keys(texts))
 
     def rows(self, name: str) -> pd.DataFrame:
         """A corpus's training rows."""
@@ -47,7 +46,7 @@ class Sources:
         rows = rows[rows.split != "test"]
         if "text" not in rows:
             return rows
-        return rows[[duplicate_key(text) not in self._test_keys for text in rows.text]]
+        return rows[[key not in self._test_keys for key in _keys(rows.text)]]
 
     def arabic_texts(self) -> Iterator[tuple[str, str | None]]:
         """Distinct texts, each with its dialect if known, cleaned but with hamzas and ة kept."""
@@ -69,6 +68,11 @@ class Sources:
         yield rows.target, ["levantine"] * len(rows)
         yield rows.egyptian, ["egyptian"] * len(rows)
 
+    def haifa_words(self) -> pd.DataFrame:
+        """Words with their languages, in sentence order."""
+        rows = read(self.folder, "haifa_arabizi_cs")
+        return rows[~rows.sen_id.map(is_held_out)]
+
     def atar_pairs(self) -> list[Pair]:
         """Jordanian words."""
         rows = self.rows("atar")
@@ -81,10 +85,20 @@ class Sources:
         return sorted(set(_clean_pairs(rows.source, rows.target, "maghrebi")))
 
 
+def is_held_out(sen_id: str) -> bool:
+    """Whether a post of haifa_arabizi_cs is in the fifth that is kept for measuring."""
+    return zlib.crc32(sen_id.encode()) % 5 == 0
+
+
+def own_table(name: str) -> list[list[str]]:
+    """The rows of one of the recipe's own tables, without the header."""
+    with Path(__file__).with_name(name).open(encoding="utf-8") as file:
+        return list(csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE))[1:]
+
+
 def listed_words() -> list[list[str]]:
     """Our list of everyday words: Arabic, dialect or `any`, and spellings, the commonest first."""
-    with WORDS_FILE.open(encoding="utf-8") as file:
-        return list(csv.reader(file, delimiter="\t", quoting=csv.QUOTE_NONE))[1:]
+    return own_table("words.tsv")
 
 
 def listed_pairs() -> list[Pair]:
@@ -97,7 +111,11 @@ def listed_pairs() -> list[Pair]:
     return pairs
 
 
-def _clean_pairs(latin: pd.Series, arabic: pd.Series, habit: str) -> list[Pair]:
+def _keys(texts: Iterable[str]) -> Iterator[str]:
+    return map(duplicate_key, normalize(texts))
+
+
+def _clean_pairs(latin: Iterable[str], arabic: Iterable[str], habit: str) -> list[Pair]:
     lowered = [word.replace(" ", "") for word in normalize(latin)]
     return [
         Pair(source, target, habit)

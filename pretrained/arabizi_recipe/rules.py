@@ -14,11 +14,11 @@ from arabsent.text.arabizi.alphabet import HABITS, LETTERS, as_rows, numbered
 from arabsent.text.arabizi.spelling import CONTEXTS, KINDS, PLACES, SHORT_VOWEL, SpellingRules
 from arabsent.text.arabizi.vocabulary import Vocabulary, ending_of, word_number
 
-HABITS_FILE = Path(__file__).with_name("arabizi.habits.tsv")
+HABITS_FILE = Path(__file__).with_name("habits.tsv")
 # Only these have enough pairs for their shares to be counted; the others stay as written.
 COUNTED_HABITS = ("jordanian", "maghrebi")
 TILT_ROWS = 2**17
-EPOCHS = 4
+EPOCHS = 3
 LEARNING_RATE = 0.12
 _WRITTEN_WEIGHT = 30  # A letter's written shares count as this many sightings.
 _BORROWED = 0.01  # Writers borrow from each other, so that no spelling is impossible for any.

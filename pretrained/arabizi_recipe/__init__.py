@@ -1,0 +1,1 @@
+"""The steps of `pretrained.build_arabizi`, and the tables that it starts from."""
