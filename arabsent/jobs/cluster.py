@@ -96,7 +96,8 @@ def _plugin(work: Callable[..., Any]) -> Any:
 def _run(item: Any, name: str) -> Any:
     from distributed import get_worker
 
-    return get_worker().plugins[name].work(item)
+    plugin: Any = get_worker().plugins[name]
+    return plugin.work(item)
 
 
 def _unregister(client: Any, name: str) -> None:

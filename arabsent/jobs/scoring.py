@@ -83,7 +83,8 @@ class Scorer:
             for name, model in self.models.items()
             if hasattr(model, "predict_proba") and not category_columns(model)
         }
-        answers, judged = [], np.zeros(0, bool)
+        answers: list[np.ndarray] = []
+        judged = np.zeros(0, bool)
         if texts:
             answers, judged = predict_proba_together(list(shared.values()), texts)
         probabilities = dict(zip(shared, answers, strict=False))
@@ -96,7 +97,8 @@ class Scorer:
             totals = np.bincount(chosen[judged], minlength=len(classes)).tolist()
             counts[name] = Counter(dict(zip(map(str, classes), totals, strict=True)))
             labels = np.array([*classes, None], dtype=object)[np.where(judged, chosen, -1)]
-            added = {name: labels, f"{name}_confidence": np.where(judged, confidence, np.nan)}
+            added: dict[str, Any] = {name: labels}
+            added[f"{name}_confidence"] = np.where(judged, confidence, np.nan)
             if self.explain:
                 added[f"{name}_explanation"] = _explanations(model, texts, judged)
             if not columns.keys().isdisjoint(added):

@@ -2,8 +2,8 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from tqdm import tqdm
@@ -15,6 +15,7 @@ from arabsent.tables.reading import Source, open_table
 from arabsent.tables.reading_options import AUTOMATIC, Reading
 from arabsent.tables.sources import Input
 from arabsent.tables.table import Table
+from arabsent.tables.writers import Write
 from arabsent.tables.writing import Output, check_table_output, is_path, output_format, table_writer
 
 Compute = Callable[[list[str], Table], Mapping[str, Any]]
@@ -61,7 +62,10 @@ def add_columns(
             source = stack.enter_context(open_table(path, reading))
             first, own_format, live = source.first, source.format, source.live
             prints_rows = not is_path(output) and sys.stdout.isatty()
-            batches = source if prints_rows else _with_progress(source, stack)
+            bar = tqdm(
+                unit=" rows", unit_scale=True, disable=prints_rows or None, leave=False, delay=0.5
+            )
+            batches = _with_progress(source, stack.enter_context(bar))
         text_column = find_column(first, "text", reading)
 
         # Lines in, as many lines out: a header would put each answer one line late.
@@ -76,29 +80,44 @@ def add_columns(
             format = "tsv"
         write = stack.enter_context(table_writer(output, format, header=not line_for_line))
 
-        # One batch is written while the next is computed.
-        background = stack.enter_context(ThreadPoolExecutor(1))
-        written: Future[None] | None = None
+        # While one batch is computed, the one after is read and the one before is written.
+        # Not with a pipe: reading it may wait for ever, and each answer is due at once.
+        if not live:
+            threads = stack.enter_context(ThreadPoolExecutor(2))
+            batches = _read_ahead(iter(batches), threads)
+            write = stack.enter_context(_written_behind(write, threads))
         rows, names = 0, None
         for batch in batches:
             added = compute(_checked(batch.texts(text_column), rows), batch)
             names = names or batch.free_names(added)
             new = dict(zip(names, added.values(), strict=True))
-            if written:
-                written.result()
-            written = background.submit(write, Table(new) if alone else batch.with_columns(new))
-            if live:  # Reading may now wait for ever, and a closed pipe must be noticed first.
-                written.result()
+            write(Table(new) if alone else batch.with_columns(new))
             rows += len(batch)
-        if written:
-            written.result()
     return rows
 
 
-def _with_progress(source: Source, stack: ExitStack) -> Iterator[Table]:
-    bar = stack.enter_context(
-        tqdm(unit=" rows", unit_scale=True, disable=None, leave=False, delay=0.5)
-    )
+def _read_ahead(batches: Iterator[Table], threads: Executor) -> Iterator[Table]:
+    upcoming = threads.submit(next, batches, None)
+    while (batch := upcoming.result()) is not None:
+        upcoming = threads.submit(next, batches, None)
+        yield batch
+
+
+@contextmanager
+def _written_behind(write: Write, threads: Executor) -> Iterator[Write]:
+    pending: list[Future[None]] = []
+
+    def write_later(batch: Table) -> None:
+        if pending:
+            pending.pop().result()
+        pending.append(threads.submit(write, batch))
+
+    yield write_later
+    for last in pending:
+        last.result()
+
+
+def _with_progress(source: Source, bar: tqdm) -> Iterator[Table]:
     for batch in source:
         yield batch
         bar.total = source.estimated_rows()

@@ -51,6 +51,7 @@ OTHER_NAMES = _names(
     "url, link, email, phone, platform, lang, language, likes,"
     "رقم, معرف, اسم, مستخدم, اسم المستخدم, كاتب, بلد, دولة, مدينة, رابط, منصة"
 )
+_LABELS_TOO = _names("hate, offensive, كراهية, إساءة")
 
 
 def is_named(heading: str, role: str) -> bool:
@@ -59,7 +60,9 @@ def is_named(heading: str, role: str) -> bool:
 
 
 def is_known(heading: str) -> bool:
-    """Whether a cell is a usual name for a column of any kind."""
+    """Whether a cell is a usual name for a column of any kind, and not a usual label too."""
+    if name_words(heading) in _LABELS_TOO:
+        return False
     return name_words(heading) in OTHER_NAMES or any(is_named(heading, role) for role in NAMES)
 
 

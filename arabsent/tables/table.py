@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 
 # Arrow where a column has one type, for speed. A list where each cell has its own, as in a
 # workbook or JSON, so that cells are written back as they came.
-Column = pa.Array | list[Any]
+Column: TypeAlias = pa.Array | list[Any]
 
 
 class Table:
@@ -86,7 +86,7 @@ class Table:
     def texts(self, name: str) -> list[str]:
         """A column's cells as strings, with `""` for a missing one."""
         column = self.columns[name]
-        if is_text(column) and not column.null_count:  # type: ignore[union-attr]
+        if not isinstance(column, list) and is_text(column) and not column.null_count:
             return _as_list(column)
         return [cell if type(cell) is str else cell_text(cell) for cell in _as_list(column)]
 

@@ -35,7 +35,7 @@ def rows_of(content, name="a.csv", **options):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1256"])
-@pytest.mark.parametrize("delimiter", ",;\t|")
+@pytest.mark.parametrize("delimiter", ",;\t|؛")
 @pytest.mark.parametrize("sep_line", [False, True])
 def test_encodings_and_delimiters(encoding, delimiter, sep_line):
     content = f"sep={delimiter}\r\n" * sep_line + as_csv([HEADER, *ROWS], delimiter=delimiter)
@@ -78,8 +78,10 @@ def test_arabic_headers_and_none(header):
 
 
 def test_a_first_row_of_data_is_never_taken_for_a_title_or_header():
-    rows = [["تعليق حلو عن المطعم كله", "rare"], *(row[1:] for row in ROWS * 3)]
-    assert rows_of(as_csv(rows)) == rows
+    for first in (["تعليق حلو عن المطعم كله", "offensive"], ["متى بتفتحوا؟", "rare"]):
+        rows = [first, *(row[1:] for row in ROWS * 3)]
+        assert rows_of(as_csv(rows)) == rows
+    assert rows_of("text\n\ufeffحلو\n") == [["\ufeffحلو"]]
     assert len(rows_of("حلو\nتعليق\nمش حلو\n")) == 3
 
 

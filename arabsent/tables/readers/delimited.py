@@ -4,6 +4,7 @@ Arrow parses each block that keeps to CSV's rules. It would read a stray quote o
 wrongly or refuse it without a line number, so a block with either is read row by row.
 """
 
+import codecs
 import logging
 from collections.abc import Iterator
 
@@ -70,7 +71,8 @@ class _Parser:
     def _in_bulk(self, data: bytes) -> tuple[Table, bytes] | None:
         """The block's whole rows and the bytes after them, if Arrow can be trusted with it."""
         delimiter = self.dialect.delimiter
-        if self.dialect.spaced or not delimiter.isascii():
+        # Arrow would drop a U+FEFF that starts the block's first cell.
+        if self.dialect.spaced or not delimiter.isascii() or data.startswith(codecs.BOM_UTF8):
             return None
         end = len(data) if self.dialect.plain else _end_of_regular_rows(data, ord(delimiter))
         if not end:

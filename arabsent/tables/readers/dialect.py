@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 
 from arabsent.errors import ArabsentError
 from arabsent.tables.limits import MAX_LINE_BYTES
+from arabsent.tables.names import is_named
 from arabsent.tables.readers.layout import SAMPLE_ROWS, Layout, find_layout, names_texts
 from arabsent.tables.reading_options import Reading
 
-DELIMITERS = "\t;,|"  # A tie goes to the one that texts are least likely to hold.
+DELIMITERS = "\t;,|؛"  # A tie goes to the one that texts are least likely to hold.
 NO_DELIMITER = "\x1f"  # What the parsers are given for a table of one column.
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
@@ -110,7 +111,11 @@ def is_table(sample: str, named_header: bool) -> bool:
             width, count = widths.most_common(1)[0]
             if width > 1 and count >= 0.9 * widths.total():
                 return True
-    return named_header and bool(_SEP_LINE.match(sample))
+    return (
+        named_header
+        and len(lines) > 1
+        and bool(_SEP_LINE.match(sample) or is_named(lines[0], "text"))
+    )
 
 
 def _sniff(lines: list[str]) -> str:
@@ -120,7 +125,7 @@ def _sniff(lines: list[str]) -> str:
 
     sample = "".join(line for line in lines[:100] if line.strip())
     dialects = [SimpleDialect(mark, quote, "") for mark in DELIMITERS for quote in ('"', "")]
-    return max(dialects, key=lambda dialect: pattern_score(sample, dialect)).delimiter
+    return str(max(dialects, key=lambda dialect: pattern_score(sample, dialect)).delimiter)
 
 
 def _dialect(lines: list[str], delimiter: str, reading: Reading) -> Dialect:
@@ -136,7 +141,8 @@ def _first_rows(
     lines: list[str], dialect: Dialect, reading: Reading
 ) -> tuple[list[list[str]], list[int]]:
     """The first rows, and the line at which each of them, and the next, starts."""
-    rows, starts = [], [0]
+    rows: list[list[str]] = []
+    starts = [0]
     while starts[-1] < len(lines) and len(rows) < SAMPLE_ROWS + (reading.header_row or 0):
         cells, used = (None, 1) if dialect.plain else dialect.parse(lines, starts[-1])
         if cells is None:

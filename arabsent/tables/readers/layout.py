@@ -106,16 +106,19 @@ def _is_header(rows: Rows, number: int, lead: int = 0) -> bool:
         elif cell.strip().casefold() in {other.strip().casefold() for other in below}:
             votes -= 2
         elif repeats(below) and usual == "word":
-            votes += 1 + hints_at(cell, "label")
+            votes += 1
         elif usual == "phrase":
             votes += _vote_among_texts(cell, below)
     return votes > 0
 
 
 def _vote_among_texts(cell: str, below: Sequence[str]) -> int:
-    short = len(cell.split()) <= 3
+    words = len(cell.split())
+    short = words <= 3
     if short and hints_at(cell, "text") and (cell.isascii() or len(below[0].split()) > 3):
         return 1
     if cell.isascii() and cell.strip().isidentifier() and not any(map(str.isascii, below)):
         return 1
-    return 0 if short or cell.rstrip().endswith(("?", "؟", ":")) else -1
+    # Among a few rows, it is no surprise that the first has a label of its own.
+    like_a_heading = short or cell.rstrip().endswith(("?", "؟", ":"))
+    return 0 if words == 1 or (like_a_heading and len(below) >= 50) else -1

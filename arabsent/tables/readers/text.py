@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import chardet
+import numpy as np
 import pyarrow as pa
 
 from arabsent.errors import ArabsentError
@@ -97,9 +98,12 @@ class Text:
         if line == 1:
             data = data.removeprefix(codecs.BOM_UTF8)
         try:
-            data.decode()
-        except UnicodeError as error:
-            raise self._undecodable(line, error) from None
+            pa.array([data], pa.binary()).cast(pa.string())  # Twice as fast as decoding it.
+        except pa.ArrowInvalid:
+            try:
+                data.decode()  # Only this says where.
+            except UnicodeError as error:
+                raise self._undecodable(line, error) from None
         return Block(line, data)
 
     def _undecodable(self, line: int, error: UnicodeError) -> ArabsentError:
@@ -119,7 +123,7 @@ def read_lines(text: Text) -> Iterator[Table]:
 
 def count_lines(data: bytes) -> int:
     """How many lines end in `data`."""
-    return data.count(b"\n") or data.count(b"\r")
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n"))) or data.count(b"\r")
 
 
 def _end_of_lines(data: bytes, padding: bytes) -> int:

@@ -30,7 +30,12 @@ from arabsent.tables.table import Table
 
 log = logging.getLogger(__name__)
 
-BATCH_ROWS = 20_000
+BATCH_CELLS = 60_000
+
+# The last two are how zipfile meets an unknown compression, and XML an unknown encoding.
+_DAMAGE = (
+    CalamineError, zipfile.BadZipFile, zlib.error, EOFError, ParseError, RuntimeError, LookupError,
+)  # fmt: skip
 
 
 def read_workbook(source: Bytes, reading: Reading) -> Iterator[Table]:
@@ -42,7 +47,7 @@ def read_workbook(source: Bytes, reading: Reading) -> Iterator[Table]:
         sheet = _choose(CalamineWorkbook.from_filelike(file), parts, reading)
     except PasswordError:
         raise ArabsentError("it has a password. Save a copy without one.") from None
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, ParseError) as error:
+    except _DAMAGE as error:
         raise ArabsentError(f"it is damaged, or is not a workbook ({error}).") from error
 
     top = sheet.top(SAMPLE_ROWS + (reading.header_row or 0))
@@ -50,11 +55,9 @@ def read_workbook(source: Bytes, reading: Reading) -> Iterator[Table]:
     header = layout.header(top, len(top[0]))
     rows = islice(sheet.rows(), layout.start + layout.has_header, None)
     source.rows = sheet.height - layout.start - layout.has_header
-    batch = list(islice(rows, BATCH_ROWS))
-    yield Table.from_header(
-        header, map(_tidy, zip(*batch, strict=True) if batch else [()] * len(header))
-    )
-    while batch := list(islice(rows, BATCH_ROWS)):
+    if not source.rows:
+        yield Table.from_header(header, [[] for _ in header])
+    while batch := list(islice(rows, max(BATCH_CELLS // len(header), 100))):
         yield Table.from_header(header, map(_tidy, zip(*batch, strict=True)))
 
 
@@ -74,11 +77,13 @@ class _Sheet:
     def rows(self) -> Iterator[list[Any]]:
         """Every row from the sheet's first, and from its first column in use."""
         width = self._cells.width if self._cells.end else 0
-        stored = self._cells.iter_rows(preserve_errors=True, empty_as_none=True) if width else ()
+        stored: Any = (
+            self._cells.iter_rows(preserve_errors=True, empty_as_none=True) if width else ()
+        )
         left, right = ([None] * margin for margin in self._margins)
         missing = iter(lambda: [None] * width, None)
         for number, row in enumerate(islice(chain(stored, missing), self.height)):
-            cells: list[Any] = left + row + right
+            cells = [*left, *row, *right]
             if number in self._exact:
                 for column, cell in self._exact[number].items():
                     cells[column - self._left] = cell

@@ -18,8 +18,8 @@ from arabsent.tables.limits import MAX_LINE_BYTES, MAX_SHEET_CELLS, MAX_UNPACKED
 from arabsent.tables.sources import CHUNK_BYTES
 
 # Each matches only cells that hold something, since formatted empty ones are not loaded.
-_WIDE_CELL = re.compile(rb'c r="([A-Z]{2,7})\d+"[^>/]*>')
-_FAR_ROW = re.compile(rb'c r="[A-Z]+(\d{4,12})"[^>/]*>')
+_WIDE_CELL = re.compile(rb' r="([A-Z]{2,7})\d+"[^>/]*>')
+_FAR_ROW = re.compile(rb' r="[A-Z]+(\d{4,12})"[^>/]*>')
 _SHARED = re.compile(rb't="s"[^>]*><v>(\d{1,10})<')
 _LONG_INTEGER = re.compile(rb"<v>(-?\d{16,40})</v>")
 _FORMULA = re.compile(rb"<f>([^<]*)</f>(?:<v ?/>|<v>(0|#NAME\?)?</v>|(?=</c>))")
