@@ -58,7 +58,11 @@ class _Booster(MatrixClassifier):
     def predict_proba(self, X: Any) -> np.ndarray:
         """The probability of each class, for each row."""
         check_is_fitted(self)
-        X = validate_data(self, X, accept_sparse="csr", dtype=np.float32, reset=False)
+        X = validate_data(
+            self, X, accept_sparse="csr", dtype=np.float32, reset=False, ensure_min_samples=0
+        )
+        if not X.shape[0]:
+            return np.empty((0, len(self.classes_)))
         found = self._probabilities(_without_zeros(X)).astype(np.float64)
         return found / found.sum(axis=1, keepdims=True)
 
@@ -176,7 +180,10 @@ class CatBoost(_Booster):
     def _model_info(self) -> dict[str, Any]:
         codes = list(range(len(self.classes_)))
         classes = {"class_label_type": "Integer", "class_names": codes, "class_to_label": codes}
-        loss = {"type": "Logloss" if len(codes) == 2 else "MultiClass", "params": {}}
+        loss: dict[str, Any] = {
+            "type": "Logloss" if len(codes) == 2 else "MultiClass",
+            "params": {},
+        }
         return {"class_params": classes | {"classes_count": 0}, "loss_function": loss}
 
 

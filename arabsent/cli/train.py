@@ -11,7 +11,7 @@ from arabsent.cli.label_options import label_options
 from arabsent.cli.pipeline_options import pipeline_options
 from arabsent.errors import ArabsentError
 
-_KNOWLEDGE = {"all": True, "vectors": "vectors", "none": False}
+_KNOWLEDGE: dict[str, bool | str] = {"all": True, "vectors": "vectors", "none": False}
 
 
 def _parse_settings(_context: Any, _option: Any, pairs: tuple[str, ...]) -> dict[str, Any]:

@@ -40,7 +40,8 @@ class StrongestColumns(TransformerMixin, BaseEstimator):
     def transform(self, X: Any) -> Any:
         """The chosen columns."""
         check_is_fitted(self)
-        return validate_data(self, X, accept_sparse="csr", reset=False)[:, self.columns_]
+        X = validate_data(self, X, accept_sparse="csr", reset=False, ensure_min_samples=0)
+        return X[:, self.columns_]
 
     def export_state(self) -> dict[str, Any]:
         """What `arabsent.save` stores."""

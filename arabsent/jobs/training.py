@@ -21,7 +21,7 @@ from arabsent.classifiers.tuning import Tuned, parameter_path
 from arabsent.corpus.dataset import Dataset, read_dataset
 from arabsent.corpus.exposure import check_exposure
 from arabsent.corpus.labels import NO_RULES, LabelRules
-from arabsent.corpus.matching import match_classes
+from arabsent.corpus.matching import Match
 from arabsent.corpus.splits import kfold
 from arabsent.errors import ArabsentError
 from arabsent.features.categories import category_columns, with_categories
@@ -215,11 +215,10 @@ def _cross_validate(
             model = _fit(pipeline if len(known.classes) > 1 else DummyClassifier(), known)
             answers.append(Answers.of(model, with_categories(tested.texts, tested.categories)))
             labels.append(tested.labels)
-    joined = Answers.joined(answers)
-    # The rule-based classifier answers with its own classes, whatever the file calls them.
-    classes = joined.classes if set(joined.classes) - set(dataset.classes) else dataset.classes
-    match = match_classes(dataset.classes, classes, "the model", NO_RULES).with_spare_classes()
-    return match.score(np.concatenate(labels), joined), f"{protocol} {exposure.note}".strip()
+    scores = Match.identity(dataset.classes).score(
+        np.concatenate(labels), Answers.joined(answers), seed
+    )
+    return scores, f"{protocol} {exposure.note}".strip()
 
 
 def _fit(model: Any, dataset: Dataset) -> Any:
@@ -229,7 +228,7 @@ def _fit(model: Any, dataset: Dataset) -> Any:
 def _tuned_settings(classifier: Any, prefix: str = "") -> dict[str, Any]:
     if isinstance(classifier, Tuned):
         return {prefix + k.rpartition("__")[2]: v for k, v in classifier.best_params_.items()}
-    settings = {}
+    settings: dict[str, Any] = {}
     for name, member in getattr(classifier, "named_estimators_", {}).items():
         settings |= _tuned_settings(member, f"{name}__")
     inner = getattr(classifier, "estimator_", None)

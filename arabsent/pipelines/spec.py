@@ -122,16 +122,6 @@ class PipelineSpec:
         parts = ["+".join(self.preprocess), self.features, self.classifier, imbalance]
         return " / ".join(filter(None, [*parts, "tuned" if self.tune else ""]))
 
-    @property
-    def feature_key(self) -> tuple[Any, ...]:
-        """Equal for pipelines that differ only in their last step."""
-        return self.preprocess, self.features, self.categories
-
-    @property
-    def uses_knowledge(self) -> bool:
-        """Whether the pipeline starts from the shipped supervised knowledge."""
-        return self.classifier == "default"
-
     def arguments(self) -> dict[str, Any]:
         """The keyword arguments for `build_pipeline`."""
         return asdict(self)

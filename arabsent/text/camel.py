@@ -5,19 +5,16 @@ import sys
 from collections.abc import Callable
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from arabsent.errors import ArabsentError, check_extra
-from arabsent.text.base import TextToText
-from arabsent.text.inputs import Texts
-from arabsent.text.stop_words import negators
-from arabsent.text.word_by_word import rewrite_words
+from arabsent.text.word_by_word import WordByWord
 
 _DATABASES = ("calima-msa-r13", "calima-egy-r13")
 _LONGEST_WORD = 40  # The analyser tries every way to cut a word; nothing longer is in its tables.
 
 
-class CamelPreprocessor(TextToText):
+class CamelPreprocessor(WordByWord):
     """Normalise and tokenise with CAMeL Tools, and optionally reduce words to their lemmas.
 
     It applies Unicode compatibility forms, splits off punctuation and emoji, drops diacritics, and
@@ -36,30 +33,18 @@ class CamelPreprocessor(TextToText):
         self.lemmas = lemmas
         self.database = database
 
-    def transform(self, X: Texts) -> list[str]:
-        """Each text as its tokens, joined by spaces."""
-        return rewrite_words(X, _rewriter(self.database if self.lemmas else None))
-
-    def export_state(self) -> dict[str, Any]:
-        """What `arabsent.save` stores."""
-        return self.get_params()
-
-    @classmethod
-    def from_state(cls, state: dict[str, Any]) -> Self:
-        """Restore what `export_state` gave, or say at once what is not installed."""
-        step = cls(**state)
-        step.transform([])
-        return step
+    def _rewriter(self, kept: frozenset[str]) -> Callable[[str], str]:
+        return _camel(self.database if self.lemmas else None, kept)
 
 
 @cache
-def _rewriter(database: str | None) -> Callable[[str], str]:
+def _camel(database: str | None, kept: frozenset[str]) -> Callable[[str], str]:
     check_extra("camel_tools", "camel")
     from camel_tools.tokenizers.word import simple_word_tokenize
     from camel_tools.utils import normalize
     from camel_tools.utils.dediac import dediac_ar
 
-    disambiguator, kept = _disambiguator(database) if database else None, negators()
+    disambiguator = _disambiguator(database) if database else None
 
     def fold(token: str) -> str:
         token = normalize.normalize_alef_ar(dediac_ar(token))

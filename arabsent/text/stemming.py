@@ -3,18 +3,14 @@
 import re
 from collections.abc import Callable
 from functools import cache, lru_cache
-from typing import Any, Self
 
 from arabsent.errors import ArabsentError
-from arabsent.text.base import TextToText
-from arabsent.text.inputs import Texts
-from arabsent.text.stop_words import negators
-from arabsent.text.word_by_word import rewrite_words
+from arabsent.text.word_by_word import WordByWord
 
 _ARABIC_WORD = re.compile(r"[\u0621-\u065f\u0671-\u06d3]+")
 
 
-class ArabicStemmer(TextToText):
+class ArabicStemmer(WordByWord):
     """Cut each Arabic word to its stem or its root. Put it after `ArabicNormalizer`.
 
     Negators, Latin words, numbers and emoji stay as they are. It needs no fitting and no data.
@@ -27,36 +23,25 @@ class ArabicStemmer(TextToText):
 
     Examples
     --------
-    >>> ArabicStemmer("root").transform(["الموظفين ليست متعاونين 😡"])
-    ['وظف ليست تعا 😡']
+    >>> ArabicStemmer("root").transform(["الموظفين مش محترمين 😡"])
+    ['وظف مش حرم 😡']
     """
 
     def __init__(self, kind: str = "light") -> None:
         self.kind = kind
 
-    def transform(self, X: Texts) -> list[str]:
-        """Stem each word of each text."""
-        return rewrite_words(X, _stemmer(self.kind))
-
-    def export_state(self) -> dict[str, Any]:
-        """What `arabsent.save` stores."""
-        return self.get_params()
-
-    @classmethod
-    def from_state(cls, state: dict[str, Any]) -> Self:
-        """Restore what `export_state` gave."""
-        _stemmer(state["kind"])
-        return cls(**state)
+    def _rewriter(self, kept: frozenset[str]) -> Callable[[str], str]:
+        return _stemmer(self.kind, kept)
 
 
 @cache
-def _stemmer(kind: str) -> Callable[[str], str]:
+def _stemmer(kind: str, kept: frozenset[str]) -> Callable[[str], str]:
     if kind not in ("light", "root"):
         raise ArabsentError(f"The kind of stemming must be 'light' or 'root', not {kind!r}.")
     # NLTK's third Arabic stemmer, Snowball, carries state over from one word to the next.
     from nltk.stem import ARLSTem, ISRIStemmer
 
-    stemmer, kept = ARLSTem() if kind == "light" else ISRIStemmer(), negators()
+    stemmer = ARLSTem() if kind == "light" else ISRIStemmer()
 
     @lru_cache(maxsize=2**17)  # Batch after batch brings the same words.
     def stem(word: str) -> str:

@@ -90,20 +90,16 @@ def test_test_rows_stay_unseen_unless_asked_for(rows):
 @pytest.mark.parametrize("options", ["", "--imbalance smote", "-c lr --tune"])
 @pytest.mark.parametrize("rare", [1, 2])
 def test_a_tiny_class_trains_with_a_warning(options, rare, rows):
-    result = run(options, rows[:10].assign(label=["a"] * (10 - rare) + ["b"] * rare))
+    result = run(f"{options} --folds 2", rows[:10].assign(label=["a"] * (10 - rare) + ["b"] * rare))
     assert result.exit_code == 0 and f"'b' ({rare}). Label more" in result.stderr
 
 
 def test_settings_and_tuning():
     assert "lr__C=" in run("-c soft:lr+nb -f bow -f chars --tune --folds 0").stdout
-    run("-c lr -f tfidf --set max_features=7 --set lowercase=false --folds 0")
+    run("-c lr -f tfidf --set max_features=7 --set tfidf__lowercase=false --folds 0")
     vectorizer = arabsent.load("m.arabsent")["tfidf"]
     assert len(vectorizer.idf_) == 7 and vectorizer.lowercase is False
     assert "--set values: The 'C' parameter" in run("-c lr --set C=-1").stderr
-
-
-def test_the_rules_are_scored_against_other_spellings_of_their_classes(rows):
-    assert macro_f1(run("-c rules", rows.assign(label=["pos", "neg"] * 30))) > 80
 
 
 def test_a_category_column_is_trained_on_and_read_again_by_predict(rows):

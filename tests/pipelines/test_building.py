@@ -35,6 +35,7 @@ def check(pipeline, rows, labels, reloaded, least=0.8):
     assert again.predict(rows).tolist() == predicted.tolist()
     np.testing.assert_allclose(again.predict_proba(rows), probabilities, atol=1e-5)
     np.testing.assert_allclose(again.predict_proba(rows[7:8]), probabilities[7:8], atol=1e-5)
+    assert again.predict_proba(rows[:0]).shape == (0, len(pipeline.classes_))
     return again
 
 
@@ -86,7 +87,7 @@ def test_the_default_classifier_can_be_tuned_and_preprocessed(reviews, reloaded)
 
 def test_rules_after_transliteration(reviews, reloaded):
     pipeline = build_pipeline("rules", preprocess="arabizi").fit(*reviews)
-    assert reloaded(pipeline).predict(["الخدمة ممتازة"]).tolist() == ["positive"]
+    assert reloaded(pipeline).predict(["الخدمة ممتازة"]).tolist() == ["good"]
 
 
 @pytest.mark.parametrize("classifier", ["linear-svm", "nb", "adaboost", "soft:sgd+rf"])

@@ -51,9 +51,9 @@ def data_folder(tmp_path, monkeypatch):
     monkeypatch.setattr("requests.Session.request", lambda *_, **__: pytest.fail("a download"))
     for name in [name for name in sys.modules if name.startswith("camel_tools")]:
         monkeypatch.delitem(sys.modules, name)  # They read the folder once, on import.
-    camel._rewriter.cache_clear()
+    camel._camel.cache_clear()
     yield tmp_path
-    camel._rewriter.cache_clear()
+    camel._camel.cache_clear()
 
 
 def write_catalogue(folder):

@@ -36,6 +36,12 @@ def test_each_word_gives_one_stem_whatever_its_neighbours(kind, words):
     assert stemmer.transform([" ".join(words)])[0].split() == stemmer.transform(words)
 
 
+def test_a_saved_stemmer_outlives_a_change_to_the_negators(monkeypatch):
+    state = ArabicStemmer().export_state()
+    monkeypatch.setattr("arabsent.text.word_by_word.negators", lambda: frozenset({"الخدمه"}))
+    assert ArabicStemmer.from_state(state).transform(["الخدمه"]) == ["خدم"]
+
+
 def test_an_unknown_kind_is_explained():
     with pytest.raises(ArabsentError, match="'light' or 'root'"):
         ArabicStemmer("snowball").transform(["كتاب"])

@@ -49,7 +49,7 @@ class StoredBayes(StoredClassifier):
 
     def _scores(self, X: Any) -> np.ndarray:
         X = self._matrix(X)
-        if self.threshold is not None:
+        if self.threshold is not None and X.shape[0]:
             X = binarize(X, threshold=self.threshold)
         scores = X @ self.weights.T + self.bias
         values = X[:, self.gaussian_columns]
