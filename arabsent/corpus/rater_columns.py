@@ -20,7 +20,7 @@ _RATER = set(
 _NOT_A_RATING = set(
     name_words(
         "final gold majority consensus adjudicated agreed agreement votes predicted prediction "
-        "confidence uncertainty note notes time id نهائي أغلبية ملاحظات"
+        "confidence uncertainty note notes time count id نهائي أغلبية ملاحظات"
     )
 )
 _NAMES_A_PERSON = set(name_words("id name اسم رقم"))
@@ -43,6 +43,8 @@ def columns_of_labels(table: Table) -> list[str]:
         found = [name for name in labels if _overlaps_another(name, labels)]
         if any(not labels[name] & labels[other] for name in found for other in found):
             raise _unclear(found)  # Two tasks, such as sentiment and hate.
+        if len(found) > 2 and _could_be_flags(found, labels):
+            raise _unclear(found)
     if len(found) < 2:
         raise ArabsentError(
             f"Found no two columns of raters' labels among {listed(table.names)}. Name each with "
@@ -79,6 +81,13 @@ def _overlaps_another(name: str, labels: dict[str, set[str]]) -> bool:
     """Whether most of a column's labels are another's too, as a column of counts' are not."""
     own = labels[name]
     return any(2 * len(own & used) > len(own) for other, used in labels.items() if other != name)
+
+
+def _could_be_flags(names: list[str], labels: dict[str, set[str]]) -> bool:
+    """Among columns of 0 and 1 with unrelated names, `verified` looks like one more rater."""
+    used = set().union(*(labels[name] for name in names))
+    stems = {word for name in names for word in _words(name)[:1] if len(word) > 1}
+    return len(stems) > 1 and all(key in ("true", "false") or key.isdecimal() for key in used)
 
 
 def _unclear(names: list[str]) -> ArabsentError:

@@ -84,6 +84,12 @@ def test_asks_when_the_raters_are_unclear(more):
     assert figures("wide.csv", "--rater", "SARA", "--rater", "4")["raters"] == ["sara", "omar"]
 
 
+def test_a_flag_is_not_taken_for_a_rater():
+    rows = list(zip(TEXTS, "01011", "01010", "00001", strict=True))
+    assert "--rater" in run(write("a.csv", ["text", "sara", "omar", "verified"], rows)).stderr
+    assert figures(write("b.csv", ["text", "A", "B", "C"], rows))["raters"] == ["A", "B", "C"]
+
+
 def test_a_file_for_each_rater_in_any_order():
     for turn, (rater, labels) in enumerate(LABELS.items()):
         rows = [(f"{text}{' ' * turn}", label) for text, label in zip(TEXTS, labels, strict=True)]
