@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from arabsent.lexicon.matching import Lexicon
-from arabsent.lexicon.opinions import Analysis, analyze
+from arabsent.lexicon.opinions import Analysis, Opinion, analyze
 from arabsent.metrics.display import format_table
 from arabsent.tables.extending import add_columns
 from arabsent.tables.reading_options import AUTOMATIC, Reading
@@ -82,6 +82,7 @@ def describe(texts: Texts, lexicon: Lexicon) -> str:
     rows = as_texts(texts)
     blocks = []
     for text, analysis in zip(rows, map(analyze, lexicon.scan(rows)), strict=True):
+        findings: list[tuple[str, Analysis | Opinion]]
         findings = [(_WHOLE_TEXT, analysis), *analysis.aspects.items()]
         cells = [
             [f"  {name}", found.label or "no opinion", _BETWEEN_WORDS.join(found.words)]

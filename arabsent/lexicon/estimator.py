@@ -1,6 +1,7 @@
 """What the estimators that work from word lists have in common."""
 
 from functools import lru_cache
+from itertools import chain
 from typing import Any, Self
 
 from sklearn.utils import Tags
@@ -8,6 +9,7 @@ from sklearn.utils import Tags
 from arabsent.lexicon.entries import FIELDS
 from arabsent.lexicon.matching import Lexicon
 from arabsent.lexicon.sources import Sources
+from arabsent.text.arabizi.transliterator import ArabiziTransliterator
 from arabsent.text.base import TextEstimator
 from arabsent.text.inputs import as_texts
 from arabsent.text.normalizing import FEATURISER_VERSION, check_featuriser
@@ -37,22 +39,25 @@ class LexiconEstimator(TextEstimator):
             "params": {**lexicon.own, "dialects": as_json(self.dialects)},
             "featuriser": FEATURISER_VERSION,
             "tables": {name: list(rows) for name, rows in lexicon.tables.items()},
+            "transliterator": lexicon.transliterator,
         }
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:
         """Restore an estimator with the tables that it was saved with."""
         check_featuriser(state["featuriser"])
+        if not isinstance(state["transliterator"], ArabiziTransliterator):
+            raise ValueError("the transliterator is missing")
         estimator = cls(**state["params"])
-        for source in (estimator.extra, estimator.replace):
-            if source is not None and not all(type(row) is dict for rows in source for row in rows):
-                raise ValueError("a word list is not a list of rows")  # Never a path to open.
+        own = {name: state["params"][name] for name in ("extra", "replace")}
+        if any(type(row) is not dict for given in own.values() for row in chain(*given or ())):
+            raise ValueError("a word list is not a list of rows")  # Never a path to open.
         tables = {
             name: [dict(zip(row, as_texts(list(row.values())), strict=True)) for row in rows]
             for name, rows in ((name, state["tables"][name]) for name in FIELDS)
         }
-        own = {"extra": estimator.extra, "replace": estimator.replace}
         estimator.lexicon_ = Lexicon.from_tables(tables, own)
+        estimator.lexicon_.transliterator = state["transliterator"]
         return estimator
 
     def _read_lexicon(self) -> Lexicon:

@@ -4,14 +4,17 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, count, islice, starmap
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from arabsent.lexicon.entries import ASPECTS, Entry, Tables, gather
 from arabsent.lexicon.indexing import build_indexes
 from arabsent.lexicon.kernels import (
+    ENTRY,
+    EXACT_LEMMA,
     JOINED,
     LEMMAS,
     NEGATED,
@@ -26,6 +29,9 @@ from arabsent.text.inputs import Texts, as_texts
 from arabsent.text.normalizing import normalize
 from arabsent.text.word_lists import Dialects
 
+if TYPE_CHECKING:
+    from arabsent.text.arabizi.transliterator import ArabiziTransliterator
+
 COMMA, FULL_STOP, QUESTION_MARK = ",", ".", "?"
 _PUNCTUATION = {",;:()-|": COMMA, ".!": FULL_STOP, "?": QUESTION_MARK}
 
@@ -37,6 +43,7 @@ _KEEP_SPELLING = Steps(
 )  # fmt: skip
 _BATCH_TEXTS = 5_000
 _END = "\0"  # Of a text. The normaliser leaves none in one.
+_LATIN_WORD = re.compile(r"\d?[a-z].")
 _ORNAMENT = re.compile(r"([اوي])(?=\1)|([a-zء-ي])(?=\2\n)|[\U0001f3fb-\U0001f3ff]")
 
 
@@ -86,8 +93,12 @@ class Lexicon:
         lexicon._index(tables)
         return lexicon
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return self.from_tables, (self.tables, self.own)
+    @cached_property
+    def transliterator(self) -> "ArabiziTransliterator":
+        """It reads the Arabizi that the tables do not list, and loads when there is some."""
+        from arabsent.text.arabizi.transliterator import ArabiziTransliterator
+
+        return ArabiziTransliterator()
 
     def find(self, texts: Texts) -> list[list[Match]]:
         """The matches of each text, in order. Where terms overlap, the longest wins."""
@@ -141,11 +152,17 @@ class Lexicon:
         return (list(islice(matches, size)) for size in sizes.tolist())
 
     def _recognise(self, spellings: list[str]) -> np.ndarray:
-        """A row for each normalised word. One that is not listed is tried in plainer spellings."""
+        """A row for each normalised word. One that is not listed is tried in other spellings."""
         words = self._look_up(spellings)
-        for respell in (_without_ornaments,):
-            unknown = np.flatnonzero(words[:, LEMMAS] == NONE)
-            words[unknown] = self._look_up(respell([spellings[row] for row in unknown.tolist()]))
+        unknown = np.flatnonzero(words[:, LEMMAS] == NONE).tolist()
+        words[unknown] = self._look_up(_without_ornaments([spellings[row] for row in unknown]))
+
+        no_term = np.flatnonzero(words[:, ENTRY] == NONE).tolist()
+        if latin := [row for row in no_term if _LATIN_WORD.match(spellings[row])]:
+            in_phrases = words[latin, EXACT_LEMMA]
+            arabic = self.transliterator.transform([spellings[row] for row in latin])
+            words[latin] = self._look_up(normalize(arabic))
+            words[latin, -1] = in_phrases  # It may still be part of a phrase listed in Arabizi.
         return words
 
     def _look_up(self, spellings: list[str]) -> np.ndarray:

@@ -168,7 +168,12 @@ def test_a_restored_classifier_ignores_the_shipped_tables():
 
 
 @pytest.mark.parametrize(
-    "change", [{"positions": [0, 1, 7]}, {"params": {"extra": "words.tsv"}}, {"featuriser": 99}]
+    "change",
+    [
+        {"positions": [0, 1, 7]},
+        {"params": {"extra": "words.tsv", "replace": None}},
+        {"featuriser": 99},
+    ],
 )
 def test_a_damaged_state_is_refused(change):
     with pytest.raises(ValueError):

@@ -32,7 +32,7 @@ def test_a_word_is_found_through_particles_but_not_inside_another():
 @pytest.mark.parametrize(
     ("text", "term"),
     [
-        ("وبالوجبات", "وجبة"),
+        ("وبالسهرات", "سهرة"),
         ("خدمتكم", "خدمة"),
         ("الممتازين", "ممتاز"),
         ("مُمْتـــاااازة", "ممتاز"),
@@ -47,6 +47,9 @@ def test_a_word_is_found_through_particles_but_not_inside_another():
         ("👍🏽", "👍"),
         ("❤️", "❤"),
         ("7ELWE", "حلو"),
+        ("mo7tarmin", "محترم"),
+        ("sakhife", "سخيف"),
+        ("as3ar 3alye", "أسعار عالية"),
         ("eldelivery", "دليفري"),
         ("Déçue", "déçue"),
         ("بيرفع الضغط", "يرفع الضغط"),
