@@ -1,0 +1,66 @@
+"""The words that set groups of texts apart, and how well they hang together."""
+
+from itertools import combinations
+
+import numpy as np
+
+from arabsent.topics.formulas import INVOCATIONS
+from arabsent.topics.geometry import membership
+from arabsent.topics.words import Words
+
+# At 1, a word that fills the whole collection names every group. At 0.5, rare words crowd in.
+_DAMPING = 0.7
+
+
+def rank_keywords(
+    words: Words, groups: np.ndarray, n_groups: int, top: int
+) -> list[dict[int, float]]:
+    """Each group's best terms and their scores, by class-based TF-IDF."""
+    members = membership(groups, n_groups)
+    counts = members @ words.presence
+    totals = np.maximum(counts.sum(axis=0), 1)
+    rarity = np.log1p(counts.sum() / max(n_groups, 1) / totals) * _may_stand_alone(words)
+    in_arabic = members @ (words.presence @ words.arabic_terms > 0) * 2 > members.sum(axis=1)
+    ranked = []
+    for group in range(n_groups):
+        row = slice(*counts.indptr[group : group + 2])
+        terms, uses = counts.indices[row], counts.data[row]
+        scores = uses**_DAMPING * rarity[terms]
+        if in_arabic[group]:
+            scores *= words.arabic_terms[terms]
+        best = [at for at in np.lexsort((terms, -scores))[:top] if scores[at] > 0]
+        ranked.append({int(terms[at]): float(scores[at]) for at in best})
+    return ranked
+
+
+def distinctive_terms(words: Words, inside: np.ndarray, top: int) -> dict[int, float]:
+    """The terms that some texts use most above the others' rate, with their scores.
+
+    With only two or three groups, class-based TF-IDF would give each the same common words.
+    """
+    uses = words.presence.T @ inside.astype(np.float32)
+    rate_elsewhere = (words.presence.sum(axis=0) - uses) / max((~inside).sum(), 1)
+    expected = rate_elsewhere * inside.sum()
+    scores = (uses - expected) / np.sqrt(uses + expected + 1) * _may_stand_alone(words)
+    best = np.argsort(-scores, kind="stable")[:top]
+    return {int(term): float(scores[term]) for term in best if scores[term] > 0}
+
+
+def coherence(words: Words, terms: list[int]) -> float:
+    """Mean normalised PMI over pairs of terms: -1 if they never share a text, 1 if always."""
+    if len(terms) < 2:
+        return 0.0
+    columns = words.presence[:, terms]
+    joint = (columns.T @ columns).toarray().astype(float) / words.n_texts
+
+    def npmi(first: int, second: int) -> float:
+        both = joint[first, second]
+        if both in (0, 1):
+            return 2 * both - 1
+        return np.log(both / (joint[first, first] * joint[second, second])) / -np.log(both)
+
+    return float(np.mean([npmi(*pair) for pair in combinations(range(len(terms)), 2)]))
+
+
+def _may_stand_alone(words: Words) -> np.ndarray:
+    return np.array([term not in INVOCATIONS for term in words.terms], dtype=bool)

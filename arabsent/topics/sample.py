@@ -1,0 +1,79 @@
+"""The distinct voices in a collection: what topics, keywords and phrases are learnt from."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from sklearn.utils import check_random_state
+
+from arabsent.text.stop_words import stop_words
+from arabsent.topics.floods import find_families
+from arabsent.topics.formulas import without_formulas
+from arabsent.topics.keywords import coherence, rank_keywords
+from arabsent.topics.naming import name_group
+from arabsent.topics.rake import Rake, topic_phrases
+from arabsent.topics.words import Words
+
+# Past these sizes the answers stop changing, so time stops growing too.
+_TEXTS_READ = 100_000
+_TEXTS_FOR_PHRASES = 3_000
+_FLOOD_COPIES, _FLOOD_SHARE = 20, 0.005
+# Many people write a word or two alike without copying each other.
+_FLOOD_TERMS = 4
+
+
+class Description(NamedTuple):
+    """What a group of texts is about, in its writers' spelling."""
+
+    name: str
+    keywords: list[str]
+    phrases: list[str]
+    coherence: float
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Texts in random order, one from each family of near-identical ones."""
+
+    rows: np.ndarray  # Where each is in the collection.
+    words: Words
+    floods: list[np.ndarray]  # The rows of each family that is very large, largest first.
+
+    @classmethod
+    def draw(cls, texts: list[str], random_state: Any) -> Self:
+        """Draw from the texts that hold a content word."""
+        rng = check_random_state(random_state)
+        rows = rng.permutation(len(texts))[:_TEXTS_READ]
+        words = Words.read(without_formulas([texts[row] for row in rows]), stop_words())
+        heads = find_families(words.presence, rng)
+        copies = np.bincount(heads, minlength=len(rows))
+        chosen = (copies > 0) & (words.n_terms > 0)
+        is_large = copies >= max(_FLOOD_COPIES, _FLOOD_SHARE * len(rows))
+        floods = [
+            rows[heads == head]
+            for head in np.flatnonzero(is_large & (words.n_terms >= _FLOOD_TERMS))
+        ]
+        return cls(rows[chosen], words.take(chosen), sorted(floods, key=len, reverse=True))
+
+    def describe(
+        self, groups: np.ndarray, n_groups: int, n_keywords: int, rake: Rake
+    ) -> list[Description]:
+        """Describe numbered groups. `groups` covers the whole collection, with -1 for none."""
+        groups = groups[self.rows]
+        ranked = [list(best) for best in rank_keywords(self.words, groups, n_groups, n_keywords)]
+        claims = np.bincount([term for terms in ranked for term in terms], minlength=1)
+        descriptions = []
+        for group, terms in enumerate(ranked):
+            inside = groups == group
+            words = self.words.take(inside)
+            first = words.take(np.arange(words.n_texts) < _TEXTS_FOR_PHRASES)
+            own = {term for term in terms if claims[term] == 1}
+            descriptions.append(
+                Description(
+                    name=name_group(words, terms),
+                    keywords=words.spell(terms),
+                    phrases=topic_phrases(rake.rank(first), own),
+                    coherence=coherence(self.words, terms),
+                )
+            )
+        return descriptions
