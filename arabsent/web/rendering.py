@@ -8,6 +8,8 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from arabsent.web import formatting
+
 STATIC = Path(__file__).parent / "static"
 
 
@@ -26,6 +28,12 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.globals |= {"inline": _inline, "inline_base64": _inline_base64}
+    environment.filters |= {
+        "thousands": formatting.thousands,
+        "percent": formatting.percent,
+        "points": formatting.points,
+        "post": formatting.post,
+    }
     return environment
 
 

@@ -1,0 +1,39 @@
+"""The pages' own words, in each interface language."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from markupsafe import Markup
+
+from arabsent.errors import ArabsentError
+
+LANGUAGES = ("en", "ar")
+
+
+@dataclass(frozen=True)
+class Wording:
+    """Call it with a key of `wording.toml`, and the values for its `{}`."""
+
+    language: str
+
+    def __post_init__(self) -> None:
+        if self.language not in LANGUAGES:
+            raise ArabsentError(f"The language is {' or '.join(LANGUAGES)}, not {self.language!r}.")
+
+    def __call__(self, key: str, *values: object) -> Markup:
+        return Markup.escape(self._pick(_tables()["phrases"][key])).format(*values)
+
+    def label(self, name: object) -> str:
+        """A shipped class or an aspect in this language. A user's own class stays as it is."""
+        translations = _tables()["labels"].get(str(name))
+        return self._pick(translations) if translations else str(name)
+
+    def _pick(self, translations: list[str]) -> str:
+        return translations[LANGUAGES.index(self.language)]
+
+
+@cache
+def _tables() -> dict[str, dict[str, list[str]]]:
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
