@@ -1,0 +1,120 @@
+"""What the server does with texts and uploads. Nothing here writes to a disk."""
+
+import io
+import logging
+import math
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from arabsent.archive.shipped import SHIPPED_MODELS
+from arabsent.errors import ArabsentError
+from arabsent.jobs.scoring import Models, Scorer, Summary, word_pushes
+from arabsent.tables import Reading, Table, Upload, add_columns, find_column, open_table
+from arabsent.tables.columns import listed
+
+MAX_BATCH_TEXTS = 100_000
+MAX_UPLOAD_ROWS = 1_000_000
+MAX_UPLOAD_CHARACTERS = 100_000_000
+_PREVIEW_ROWS = 100
+
+Result = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Preview:
+    """The counts of a whole file, and its first rows with their explanations."""
+
+    column: str
+    summary: Summary
+    texts: list[str]
+    results: list[Result]
+    warnings: list[str]
+
+
+class Service:
+    """Loaded models, which any number of threads may use at once."""
+
+    def __init__(self, models: Models = SHIPPED_MODELS) -> None:
+        self.models = Scorer(models).models
+        self.label(["تجربة"], explain=True)  # Compiles now, rather than in the first request.
+
+    def label(
+        self, texts: list[str], names: list[str] | None = None, explain: bool = False
+    ) -> list[Result]:
+        """For each text, the cells that `arabsent predict` would add."""
+        if len(texts) > MAX_BATCH_TEXTS:
+            raise ArabsentError(f"Send at most {MAX_BATCH_TEXTS:,} texts in one request.")
+        if unknown := [name for name in names or () if name not in self.models]:
+            raise ArabsentError(
+                f"There is no model {listed(unknown)}. This server has {listed(self.models)}."
+            )
+        models = {name: self.models[name] for name in names or self.models}
+        columns = {name: cells.tolist() for name, cells in Scorer(models)(texts).items()}
+        for name, model in models.items():
+            confidences = columns[f"{name}_confidence"]
+            confidences[:] = [None if math.isnan(value) else value for value in confidences]
+            if explain:
+                columns[f"{name}_explanation"] = [
+                    [{"word": word, "push": round(push, 3)} for word, push in words]
+                    if label is not None
+                    else None
+                    for words, label in zip(word_pushes(model, texts), columns[name], strict=True)
+                ]
+        return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+    def label_file(self, upload: Upload, reading: Reading) -> bytes:
+        """Every row and column of a file with its labels, as CSV."""
+        output = io.BytesIO()
+        add_columns(upload, output, _BoundedScorer(self.models), reading, format="csv")
+        return output.getvalue()
+
+    def preview(self, upload: Upload, reading: Reading) -> Preview:
+        """Count the labels of a file, and explain its first rows."""
+        scorer = _BoundedScorer(self.models)
+        with _warnings_of_this_thread() as warnings, open_table(upload, reading) as source:
+            column = find_column(source.first, "text", reading)
+            texts = source.first.slice(0, _PREVIEW_ROWS).texts(column)
+            for batch in source:
+                scorer(batch.texts(column), batch)
+        return Preview(column, scorer.summary, texts, self.label(texts, explain=True), warnings)
+
+
+class _BoundedScorer(Scorer):
+    """A small upload can unpack to a great deal, and its answer is held in memory."""
+
+    characters = 0
+
+    def __call__(self, texts: list[str], batch: Table | None = None) -> dict[str, Any]:
+        if batch is not None:
+            self.characters += sum(len("\t".join(batch.texts(name))) for name in batch.names)
+        if (
+            self.summary.rows + len(texts) > MAX_UPLOAD_ROWS
+            or self.characters > MAX_UPLOAD_CHARACTERS
+        ):
+            raise ArabsentError(
+                f"The file has over {MAX_UPLOAD_ROWS:,} rows or {MAX_UPLOAD_CHARACTERS:,} "
+                "characters. Use `arabsent predict`, which takes any size."
+            )
+        return super().__call__(texts, batch)
+
+
+@contextmanager
+def _warnings_of_this_thread() -> Iterator[list[str]]:
+    """What the table reader warns of, for the user who sent the file."""
+    messages: list[str] = []
+    thread = threading.get_ident()
+
+    class Collector(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            if record.thread == thread:
+                messages.append(record.getMessage())
+
+    logger, collector = logging.getLogger("arabsent.tables"), Collector(logging.WARNING)
+    logger.addHandler(collector)
+    try:
+        yield messages
+    finally:
+        logger.removeHandler(collector)

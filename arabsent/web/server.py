@@ -1,0 +1,202 @@
+"""The live page and the JSON endpoint, on Starlette and Uvicorn (extra `serve`)."""
+
+import ipaddress
+import json
+import logging
+import socket
+from collections.abc import Sequence
+from typing import Any
+
+import uvicorn
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.routing import Route
+
+from arabsent import __version__
+from arabsent.archive.shipped import SHIPPED_MODELS
+from arabsent.errors import ArabsentError
+from arabsent.jobs.scoring import Models
+from arabsent.jobs.serving import MAX_BATCH_TEXTS, Service
+from arabsent.tables import Reading, Upload
+from arabsent.web.rendering import STATIC, render
+from arabsent.web.wording import Wording
+
+MAX_REQUEST_MEGABYTES = 32
+LOOPBACK_HOSTS = ("127.0.0.1", "localhost", "[::1]")
+
+# Handing a request to a thread costs more than labelling this much with the shipped models.
+_INLINE_BYTES = 4096
+_PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+_READING_OPTIONS = ("text_column", "sheet", "encoding", "delimiter", "quotes", "format")
+
+logger = logging.getLogger(__name__)
+
+
+def serve(
+    models: Models = SHIPPED_MODELS,
+    *,
+    host: str = "127.0.0.1",
+    port: int = 8000,
+    language: str = "en",
+) -> None:
+    """Answer requests until interrupted. `create_app` describes the arguments."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        raise ArabsentError(
+            f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --port or --host."
+        ) from error
+    with listener:
+        # Inherited by each connection. Without it, an answer's body waits 40 ms behind its header.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        address, port = listener.getsockname()[:2]
+        is_private = ipaddress.ip_address(address).is_loopback
+        name = f"[{host}]" if family == socket.AF_INET6 else host
+        app = create_app(models, language, (*LOOPBACK_HOSTS, name) if is_private else ("*",))
+        if not is_private:
+            logger.warning("Whoever can reach %s can use this server, unencrypted.", address)
+        logger.info("Open http://%s:%d in a browser. Ctrl-C stops the server.", name, port)
+        # Its notes name columns, and in a file with no header those are texts.
+        logging.getLogger("arabsent.tables").propagate = False
+        logging.getLogger("arabsent.tables").addHandler(logging.NullHandler())
+        config = uvicorn.Config(app, log_level="warning", access_log=False, server_header=False)
+        uvicorn.Server(config).run([listener])
+
+
+def create_app(
+    models: Models = SHIPPED_MODELS, language: str = "en", hosts: Sequence[str] = LOOPBACK_HOSTS
+) -> Starlette:
+    """The ASGI application, for a server of your own.
+
+    Parameters
+    ----------
+    models : str, path, list of them, or mapping
+        As for `score_file`.
+    language : {"en", "ar"}
+        The language of the page.
+    hosts : list of str
+        The names that it answers to, or `["*"]` for any. This keeps other sites from reaching a
+        loopback server through a name of their own.
+    """
+    endpoints = _Endpoints(Service(models), Wording(language))
+    return Starlette(
+        routes=[
+            Route("/", endpoints.page),
+            Route("/live.js", endpoints.script),
+            Route("/openapi.json", endpoints.description),
+            Route("/api/predict", endpoints.predict, methods=["POST"]),
+            Route("/api/file", endpoints.predict_file, methods=["POST"]),
+            Route("/view/text", endpoints.view_text, methods=["POST"]),
+            Route("/view/file", endpoints.view_file, methods=["POST"]),
+        ],
+        middleware=[Middleware(TrustedHostMiddleware, allowed_hosts=hosts, www_redirect=False)],
+        exception_handlers=dict.fromkeys((ArabsentError, HTTPException, ClientDisconnect), _refuse),
+    )
+
+
+class _Endpoints:
+    def __init__(self, service: Service, say: Wording) -> None:
+        self.service, self.say = service, say
+        self.is_quick = all(hasattr(model, "scorer_") for model in service.models.values())
+
+    async def page(self, request: Request) -> Response:
+        return self._html("page", megabytes=MAX_REQUEST_MEGABYTES, address=request.base_url)
+
+    async def script(self, _: Request) -> Response:
+        return Response((STATIC / "live.js").read_bytes(), media_type="text/javascript")
+
+    async def description(self, _: Request) -> Response:
+        text = render(
+            "live/openapi.json",
+            version=__version__,
+            models=list(self.service.models),
+            megabytes=MAX_REQUEST_MEGABYTES,
+            most_texts=MAX_BATCH_TEXTS,
+            options=_READING_OPTIONS,
+        )
+        return Response(text, media_type="application/json")
+
+    async def predict(self, request: Request) -> Response:
+        body = await _read(request)
+
+        def answer() -> Response:
+            results = self.service.label(*_parse_batch(body))
+            return JSONResponse({"results": results}, headers=_PRIVATE)
+
+        is_small = self.is_quick and len(body) <= _INLINE_BYTES
+        return answer() if is_small else await run_in_threadpool(answer)
+
+    async def predict_file(self, request: Request) -> Response:
+        table = await run_in_threadpool(self.service.label_file, *await _upload(request))
+        return Response(table, media_type="text/csv", headers=_PRIVATE)
+
+    async def view_text(self, request: Request) -> Response:
+        text = (await _read(request)).decode("utf-8", "replace")
+        (result,) = await run_in_threadpool(self.service.label, [text], explain=True)
+        return self._html("text", text=text, result=result)
+
+    async def view_file(self, request: Request) -> Response:
+        preview = await run_in_threadpool(self.service.preview, *await _upload(request))
+        return self._html("file", preview=preview)
+
+    def _html(self, template: str, **context: Any) -> Response:
+        context |= {"say": self.say, "language": self.say.language, "models": self.service.models}
+        page = render(f"live/{template}.html", **context)
+        return HTMLResponse(page.encode("utf-8", "replace"), headers=_PRIVATE)
+
+
+async def _read(request: Request) -> bytes:
+    """The body, held in memory. Starlette's form parser would spool a large one to disk."""
+    most, body = MAX_REQUEST_MEGABYTES * 1024**2, bytearray()
+    declared = int(request.headers.get("content-length", 0))
+    if declared <= most:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > most:
+                break
+    if max(declared, len(body)) > most:
+        raise HTTPException(413, f"A request may hold at most {MAX_REQUEST_MEGABYTES} MB.")
+    return bytes(body)
+
+
+async def _upload(request: Request) -> tuple[Upload, Reading]:
+    if request.headers.get("content-type", "").startswith("multipart/"):
+        raise HTTPException(415, "Send the file itself as the body, as curl's --data-binary does.")
+    query = request.query_params
+    options: dict[str, Any] = {name: query.get(name) or None for name in _READING_OPTIONS}
+    return Upload(query.get("name", "upload"), await _read(request)), Reading(**options)
+
+
+def _parse_batch(body: bytes) -> tuple[list[str], list[str], bool]:
+    try:
+        fields = json.loads(body)
+    except (ValueError, RecursionError):
+        raise ArabsentError('The body must be JSON in UTF-8, as in {"texts": ["..."]}.') from None
+    if not isinstance(fields, dict) or not fields.keys() <= {"texts", "models", "explain"}:
+        raise ArabsentError('Send an object with "texts", and optionally "models" and "explain".')
+    texts, models, explain = (
+        fields.get("texts"),
+        fields.get("models", []),
+        fields.get("explain", False),
+    )
+    if not isinstance(texts, list) or not set(map(type, texts)) <= {str, type(None)}:
+        raise ArabsentError('"texts" must be a list of strings.')
+    if not isinstance(models, list) or not set(map(type, models)) <= {str}:
+        raise ArabsentError('"models" must be a list of names.')
+    if not isinstance(explain, bool):
+        raise ArabsentError('"explain" must be true or false.')
+    return [text or "" for text in texts], models, explain
+
+
+async def _refuse(_: Request, error: Exception) -> Response:
+    status, message, headers = 400, str(error), {}
+    if isinstance(error, HTTPException):
+        status, message, headers = error.status_code, error.detail, dict(error.headers or {})
+    body = json.dumps({"error": message}, ensure_ascii=False).encode("utf-8", "replace")
+    return Response(body, status, _PRIVATE | headers, "application/json")
