@@ -14,7 +14,7 @@ from typing import NamedTuple
 import joblib
 import numpy as np
 
-from arabsent.tables import Table, write_table
+from arabsent.tables import Table, read_table, write_table
 from benchmarks import corpora, peers
 
 TWEETS = ("arsas", "arsarcasm_v2", "astd", "saudi_banks", "osact4", "osact5")
@@ -68,6 +68,10 @@ def posts(corpora_folder: Path, folder: Path, rows: int, format: str) -> Path:
     path = folder / f"{rows}.{format}"
     if path.exists():
         return path
+    if format != "csv":
+        table = read_table(posts(corpora_folder, folder, rows, "csv"))
+        write_table(Table({"text": table.columns["text"]}) if format == "txt" else table, path)
+        return path
     tweets = [t.split() for name in TWEETS for t in corpora.read(corpora_folder, name).text]
     starts = [" ".join(words[: len(words) // 2]) for words in tweets]
     ends = [" ".join(words[len(words) // 2 :]) for words in tweets]
@@ -76,8 +80,7 @@ def posts(corpora_folder: Path, folder: Path, rows: int, format: str) -> Path:
         pairs = random.integers(len(tweets), size=(rows - len(texts), 2)).tolist()
         texts |= dict.fromkeys(f"{starts[first]} {ends[second]}" for first, second in pairs)
     dates = (np.datetime64("2024-01-01") + np.arange(rows) % 365).astype(str)
-    others = {} if format == "txt" else {"id": np.arange(rows), "date": dates}
-    write_table(Table(others | {"text": list(texts)}), path)
+    write_table(Table({"id": np.arange(rows), "date": dates, "text": list(texts)}), path)
     return path
 
 

@@ -1,7 +1,10 @@
-"""How the process behaves while a command runs: its streams, notes, warnings and signals."""
+"""How the process behaves while a command runs: its streams, notes, signals and memory."""
 
+import atexit
+import gc
 import io
 import logging
+import os
 import signal
 import sys
 import threading
@@ -19,7 +22,15 @@ def console() -> Iterator[None]:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Most code pages cannot hold Arabic and emoji.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # Arrow's own allocator holds on to a heap for each thread, which adds about 40 MB.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     with ExitStack() as undo:
+        # Importing scikit-learn and Numba makes many objects and no garbage. Looking for it among
+        # them, on the way in and again on the way out, would be much of a short run's time.
+        undo.callback(gc.set_threshold, *gc.get_threshold())
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
+
         logger, notes = logging.getLogger("arabsent"), _Notes()
         undo.callback(logger.setLevel, logger.level)
         undo.callback(logger.removeHandler, notes)

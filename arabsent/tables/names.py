@@ -48,8 +48,8 @@ NAMES = {
 # These mark a header row, and are never taken for a role on account of their content.
 OTHER_NAMES = _names(
     "id, index, name, user, username, user name, screen name, author, country, city, location,"
-    "url, link, email, phone, platform, lang, language, likes,"
-    "رقم, معرف, اسم, مستخدم, اسم المستخدم, كاتب, بلد, دولة, مدينة, رابط, منصة"
+    "term, word, note, notes, url, link, email, phone, platform, lang, language, likes,"
+    "رقم, معرف, اسم, مستخدم, اسم المستخدم, كاتب, بلد, دولة, مدينة, رابط, منصة, كلمة"
 )
 _LABELS_TOO = _names("hate, offensive, كراهية, إساءة")
 

@@ -6,14 +6,14 @@ import os
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from arabsent.errors import ArabsentError
 from arabsent.tables.reading_options import STANDARD_STREAM, FilePath, extension_of
 
-CHUNK_BYTES = 4 * 1024**2
+CHUNK_BYTES = 2 * 1024**2  # About 10,000 tweets. Larger batches cost memory and gain no speed.
 
 
 class Upload(NamedTuple):
@@ -48,6 +48,8 @@ class Bytes:
         self._start = 0 if self.live else file.tell()
         self._size = None if self.live else file.seek(0, os.SEEK_END)
         self._packed = False
+        if self.live:
+            _widen_pipe(file)
         self._rewind()
         if self.head.startswith(b"\x1f\x8b"):
             if self.live:  # Nobody follows a gzip stream line by line.
@@ -92,6 +94,15 @@ class Bytes:
             return stream.read1(CHUNK_BYTES) if self.live else stream.read(CHUNK_BYTES)
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise ArabsentError(f"its gzip data is damaged or cut short ({error}).") from error
+
+
+def _widen_pipe(file: Any) -> None:
+    """Let more arrive between reads than the usual 64 kB, which makes for tiny batches."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):  # It may be a terminal.
+            fcntl.fcntl(file, fcntl.F_SETPIPE_SZ, 1024**2)
 
 
 def name_of(path: Input) -> str:

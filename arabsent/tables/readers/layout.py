@@ -22,6 +22,7 @@ class Layout(NamedTuple):
 
     start: int
     has_header: bool
+    guessed: bool = True
 
     def header(self, rows: Rows, width: int) -> list[str]:
         """The columns' headings, and a note of anything unusual about them."""
@@ -29,7 +30,8 @@ class Layout(NamedTuple):
             log.info(f"Rows left out above the table, as its title: {skipped}.")
         if self.has_header:
             return [*rows[self.start], *[""] * width][:width]
-        log.info("The first row is read as data. If it is a header, give --header-row 1.")
+        if self.guessed:
+            log.info("The first row is read as data. If it is a header, give --header-row 1.")
         return [f"column_{number}" for number in range(1, width + 1)]
 
 
@@ -38,10 +40,10 @@ def find_layout(rows: Rows, header_row: int | None) -> Layout:
     if header_row:
         if header_row > len(rows) or not _filled(rows[header_row - 1]):
             raise ArabsentError(f"--header-row: row {header_row} is empty.")
-        return Layout(header_row - 1, True)
+        return Layout(header_row - 1, True, guessed=False)
     first = next((number for number, row in enumerate(rows) if _filled(row)), 0)
     if header_row == 0 or not any(map(_filled, rows)):
-        return Layout(first, False)
+        return Layout(first, False, guessed=header_row is None)
 
     top = [n for n in range(first, min(first + MOST_TITLE_ROWS, len(rows))) if _filled(rows[n])]
     named = [n for n in top if _known(rows[n]) and _heads_titles(rows, first, n)]
