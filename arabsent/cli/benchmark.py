@@ -63,7 +63,7 @@ def command(
     and --tune adds a tuned twin of each pipeline. An interrupted run resumes when you repeat it.
     """
     from arabsent.jobs.benchmark import benchmark, grid_of_pipelines
-    from arabsent.jobs.results import as_text
+    from arabsent.jobs.result_formats import as_text
     from arabsent.web.benchmark import check_results_output, write_results
 
     parts = ("preprocess", "imbalance", "tune", "categories", "trust_pickle")

@@ -43,7 +43,7 @@ def command(
     labels, such as pos and إيجابي, are matched to the model's classes.
     """
     from arabsent.jobs.evaluation import evaluate
-    from arabsent.jobs.results import as_detailed_text
+    from arabsent.jobs.result_formats import as_detailed_text
     from arabsent.web.benchmark import check_results_output, write_results
 
     for output in outputs:

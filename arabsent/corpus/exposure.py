@@ -55,7 +55,7 @@ class Exposure:
         """What was done and why, or an empty string."""
         if self.is_known_corpus:
             return f"{self.cause}, so its supervised part is switched off for this score."
-        return f"{self.cause}, so they are left out of the score." if self.seen.any() else ""
+        return f"{self.cause}, so those are left out of the score." if self.seen.any() else ""
 
     def fair(self, model: BaseEstimator) -> BaseEstimator:
         """An unfitted copy of a model, without supervised knowledge if that knows the corpus."""

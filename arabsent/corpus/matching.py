@@ -45,17 +45,24 @@ class Match:
     def notes(self) -> list[str]:
         """What a reader of the score must know."""
         notes = []
-        if renamed := [f'"{old}" as "{new}"' for old, new in self.labels.items() if old != new]:
+        if renamed := [f'"{old}" as "{new}"' for old, new in _respelled(self.labels)]:
             notes.append(f"Read {', '.join(renamed)}.")
-        for old, new in self.classes.items():
-            if old != new:
-                notes.append(f'The answer "{old}" counts as "{new}".')
+        notes += [f'The answer "{old}" counts as "{new}".' for old, new in _respelled(self.classes)]
         if self.sets_aside:
             notes.append(
                 f"No row is labelled {listed(self.spare)}, so the model chose among its other "
                 "classes."
             )
         return notes
+
+    def named_by_labels(self) -> "Match":
+        """The match in the test's own spellings, which unlike the classes' suit every model."""
+        label_of = {name: label for label, name in self.labels.items()}
+        return Match(
+            {label: label_of[name] for label, name in self.labels.items()},
+            {old: label_of[name] for old, name in self.classes.items()},
+            self.spare,
+        )
 
     def with_spare_classes(self) -> "Match":
         """The match in which the model may still answer with a spare class, and be wrong."""
@@ -132,3 +139,7 @@ def _find(name: str, meaning: str | None, among: dict[str, str | None]) -> str |
     if meaning and not fitting:
         fitting = [other for other in among if among[other] == meaning]
     return fitting[0] if len(fitting) == 1 else None
+
+
+def _respelled(names: dict[str, str]) -> list[tuple[str, str]]:
+    return [(old, new) for old, new in names.items() if label_key(old) != label_key(new)]

@@ -12,6 +12,7 @@ from arabsent.corpus.splits import Split, duplicate_groups, holdout, kfold
 from arabsent.errors import ArabsentError
 
 DEFAULT_FOLDS = 5
+ACROSS = "trained elsewhere"
 
 
 @dataclass(frozen=True)
@@ -106,11 +107,9 @@ def across(training: Dataset, testing: Dataset, rules: LabelRules, *, guard: boo
     )
     training = training.take(~copies)
 
-    match = match_classes(testing.classes, training.classes, training.name, rules)
+    match = match_classes(testing.classes, training.classes, training.name, rules).named_by_labels()
     splits = _whole(training, testing)
-    return Trial(
-        f"tested on {testing.name}", training, testing, splits, match, exposure, scored, notes=notes
-    )
+    return Trial(ACROSS, training, testing, splits, match, exposure, scored, notes=notes)
 
 
 def _sides(training: Dataset, testing: Dataset) -> tuple[Dataset, Dataset]:

@@ -2,7 +2,6 @@
 
 import os
 import time
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,11 +10,16 @@ from arabsent.corpus.dataset import Dataset
 from arabsent.corpus.exposure import Exposure, uses_knowledge
 from arabsent.corpus.fetching import Folder
 from arabsent.corpus.labels import NO_RULES, LabelRules
-from arabsent.corpus.loading import Source, load_datasets
+from arabsent.corpus.loading import Source, as_list, load_datasets
 from arabsent.corpus.matching import Match, match_classes
 from arabsent.errors import ArabsentError
 from arabsent.features.categories import category_columns, with_categories
-from arabsent.jobs.results import KNOWLEDGE_ON, KNOWLEDGE_SAW_TEST_ROWS, Result
+from arabsent.jobs.results import (
+    KNOWLEDGE_ON,
+    KNOWLEDGE_SAW_TEST_ROWS,
+    KNOWLEDGE_SAW_TRAINING_ROWS,
+    Result,
+)
 from arabsent.metrics.answers import Answers, class_names
 from arabsent.metrics.display import figure
 from arabsent.pipelines.persistence import load
@@ -25,7 +29,7 @@ from arabsent.text.normalizing import has_text
 
 def evaluate(
     source: Source,
-    models: Sequence[Any] = ("sentiment",),
+    models: Any = "sentiment",
     *,
     reading: Reading = AUTOMATIC,
     rules: LabelRules = NO_RULES,
@@ -38,8 +42,8 @@ def evaluate(
     Parameters
     ----------
     source : path, catalogue name or Dataset
-    models : sequence
-        Names of shipped models, paths of saved ones, or fitted classifiers.
+    models : model or list of models
+        Each the name of a shipped model, the path of a saved one, or a fitted classifier.
     reading : Reading
         Overrides for what is otherwise found out from the file.
     rules : LabelRules
@@ -56,6 +60,7 @@ def evaluate(
     list of Result
         One for each model.
     """
+    models = as_list(models)
     names = [_name(model) for model in models]
     fitted = [_classifier(model) for model in models]
     columns = list(dict.fromkeys(name for model in fitted for name in category_columns(model)))
@@ -63,22 +68,24 @@ def evaluate(
     rules.check(dataset.classes + [name for model in fitted for name in class_names(model)])
     dataset = dataset.relabelled(rules)
     matches = [
-        match_classes(dataset.classes, class_names(model), name, rules)
+        match_classes(dataset.classes, class_names(model), f"-m {name}", rules)
         for name, model in zip(names, fitted, strict=True)
     ]
+    if len(matches) > 1:
+        matches = [match.named_by_labels() for match in matches]
 
     knowing = [
         name in SHIPPED_MODELS or uses_knowledge(model)
         for name, model in zip(names, fitted, strict=True)
     ]
     protocol = "all rows" if all_rows or dataset.is_test is None else "frozen split"
-    dataset, notes, saw_them = _rows_to_score(dataset, all_rows, any(knowing))
+    dataset, notes, knowledge = _rows_to_score(dataset, all_rows, any(knowing))
     results = []
     for name, model, match, knows in zip(names, fitted, matches, knowing, strict=True):
-        knowledge = (KNOWLEDGE_SAW_TEST_ROWS if saw_them else KNOWLEDGE_ON) if knows else ""
-        result = Result(dataset.name, name, protocol, knowledge=knowledge, notes=tuple(notes))
+        result = Result(dataset.name, name, protocol, notes=tuple(notes))
         cells = [dataset.categories[columns.index(column)] for column in category_columns(model)]
-        results.append(_test(model, replace(dataset, categories=cells), match, all_classes, result))
+        result = _test(model, replace(dataset, categories=cells), match, all_classes, result)
+        results.append(replace(result, knowledge=knowledge) if knows else result)
     return results
 
 
@@ -93,29 +100,28 @@ def _classifier(model: Any) -> Any:
     return fitted
 
 
-def _rows_to_score(
-    dataset: Dataset, all_rows: bool, guard: bool
-) -> tuple[Dataset, list[str], bool]:
-    """The rows that count, notes on the rest, and whether the shipped knowledge saw some anyway."""
+def _rows_to_score(dataset: Dataset, all_rows: bool, guard: bool) -> tuple[Dataset, list[str], str]:
+    """The rows that count, notes on the rest, and what the shipped knowledge saw."""
     notes = []
-    if dataset.is_test is not None and not all_rows:
-        dataset = dataset.test_rows()
-        notes.append("Only the frozen split's test rows are scored; --all-rows scores every row.")
-    judged = has_text(dataset.texts)
-    if not judged.any():
-        raise ArabsentError(f"No row of {dataset.name} is left that has a text to judge.")
-    if not judged.all():  # `predict` gives these no answer, so there is none to score.
-        notes.append(f"Left out {(~judged).sum():,} of the rows, for having no text to judge.")
-        dataset = dataset.take(judged)
-
     exposure = Exposure.of(dataset.texts, guard)
+    knowledge = KNOWLEDGE_SAW_TRAINING_ROWS if exposure.is_known_corpus else KNOWLEDGE_ON
+    counts = has_text(dataset.texts)  # `predict` gives the others no answer to score.
+    if not counts.all():
+        notes.append(f"Rows left out for having no text to judge: {(~counts).sum():,}.")
+    if dataset.is_test is not None and not all_rows:
+        counts &= dataset.is_test
+        notes.append("Only the frozen split's test rows are scored; --all-rows scores every row.")
+    if not counts.any():
+        raise ArabsentError(f"No row of {dataset.name} is left that has a text to judge.")
+
+    dataset, exposure = dataset.take(counts), Exposure(exposure.seen[counts])
     if not exposure.seen.any():
-        return dataset, notes, False
+        return dataset, notes, knowledge
     # A trained model cannot forget, so the seen rows go however many they are, if any others stay.
     if all_rows or exposure.seen.all():
-        return dataset, [*notes, f"{exposure.cause}."], True
-    notes.append(f"{exposure.cause}, so they are left out of the score; --all-rows keeps them.")
-    return dataset.take(~exposure.seen), notes, False
+        return dataset, [*notes, f"{exposure.cause}."], KNOWLEDGE_SAW_TEST_ROWS
+    notes.append(f"{exposure.cause}, so those are left out of the score; --all-rows keeps them.")
+    return dataset.take(~exposure.seen), notes, knowledge
 
 
 def _test(model: Any, dataset: Dataset, match: Match, all_classes: bool, result: Result) -> Result:

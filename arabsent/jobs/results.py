@@ -1,15 +1,12 @@
-"""The outcome of testing a model, and its forms: a terminal table, a table file, JSON, Markdown."""
+"""The outcome of testing a model, and the ranking of several."""
 
-import json
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from arabsent.metrics.display import figure, format_scores, format_table, interval
-from arabsent.metrics.scores import OVERALL, Scores
-from arabsent.tables import Table
+from arabsent.metrics.display import figure, interval
+from arabsent.metrics.scores import Scores
 
 # The values of `Result.knowledge`, where the shipped supervised knowledge is in play.
 KNOWLEDGE_ON = "on"
@@ -20,7 +17,7 @@ KNOWLEDGE_SAW_TEST_ROWS = "saw test rows"
 _MARKED = {
     KNOWLEDGE_OFF: "Without the shipped supervised knowledge, which was trained on this data.",
     KNOWLEDGE_SAW_TRAINING_ROWS: (
-        "The shipped knowledge was trained on this dataset's training rows, but on no scored row."
+        "The shipped knowledge was trained on other rows of this dataset, but on no scored row."
     ),
     KNOWLEDGE_SAW_TEST_ROWS: "Trained on the rows that it is scored on: the score is too high.",
 }
@@ -43,6 +40,8 @@ class Result:
         What became of the shipped supervised knowledge; empty for a pipeline that has none.
     notes : tuple of str
         What a reader must know about the test.
+    tested_on : str
+        The other dataset, if it was trained on `dataset` and tested on another.
     """
 
     dataset: str
@@ -55,11 +54,17 @@ class Result:
     knowledge: str = ""
     notes: tuple[str, ...] = ()
     error: str = ""
+    tested_on: str = ""
+
+    @property
+    def name(self) -> str:
+        """What tells it from the other results of its test."""
+        return f"{self.dataset} / {self.pipeline}" if self.tested_on else self.pipeline
 
     @property
     def title(self) -> str:
-        """The pipeline's name, starred if its score needs the footnote."""
-        return f"{self.pipeline} *" if self.knowledge in _MARKED else self.pipeline
+        """Its name, starred if its score needs the footnote."""
+        return f"{self.name} *" if self.knowledge in _MARKED else self.name
 
     def as_dict(self) -> dict[str, Any]:
         """Everything as JSON values, with scores from 0 to 100."""
@@ -67,6 +72,7 @@ class Result:
             "dataset": self.dataset,
             "pipeline": self.pipeline,
             "protocol": self.protocol,
+            "tested_on": self.tested_on or self.dataset,
             **(self.scores.as_dict() if self.scores else {}),
             "train_rows": self.train_rows,
             "fit_seconds": self.fit_seconds and round(self.fit_seconds, 3),
@@ -100,9 +106,9 @@ class Ranking:
     @property
     def notes(self) -> list[str]:
         """The failures, the notes and the footnote, each once."""
-        lines = [f"{each.pipeline} failed: {each.error}" for each in self.results if each.error]
+        lines = [f"{each.name} failed: {each.error}" for each in self.results if each.error]
         for note in dict.fromkeys(note for result in self.results for note in result.notes):
-            whose = [result.pipeline for result in self.results if note in result.notes]
+            whose = [result.name for result in self.results if note in result.notes]
             lines.append(note if len(whose) == len(self.results) else f"{', '.join(whose)}: {note}")
         marks = dict.fromkeys(result.knowledge for result in self.results)
         return lines + [f"* {_MARKED[mark]}" for mark in marks if mark in _MARKED]
@@ -134,7 +140,7 @@ def rankings(results: Sequence[Result]) -> list[Ranking]:
     """Gather the results of each test."""
     return [
         Ranking(*test, sorted(group, key=lambda each: -each.scores.macro_f1 if each.scores else 1))
-        for test, group in groupby(results, lambda result: (result.dataset, result.protocol))
+        for test, group in groupby(results, lambda r: (r.tested_on or r.dataset, r.protocol))
     ]
 
 
@@ -144,82 +150,7 @@ def means(results: Sequence[Result]) -> list[list[str]]:
     figures: dict[str, list[float]] = {}
     for result in results:
         if result.scores:
-            figures.setdefault(result.pipeline, []).append(result.scores.macro_f1)
+            figures.setdefault(result.name, []).append(result.scores.macro_f1)
     finished = [(sum(f1) / tests, name) for name, f1 in figures.items() if len(f1) == tests > 1]
     rows = [[name, figure(mean)] for mean, name in sorted(finished, reverse=True)]
     return [["pipeline", "mean macro-F1"], *rows] if rows else []
-
-
-def as_text(results: Sequence[Result]) -> str:
-    """The results for a terminal."""
-    return "\n\n".join(
-        "\n".join([title, format_table(rows), *notes]) for title, rows, notes in _sections(results)
-    )
-
-
-def as_detailed_text(results: Sequence[Result]) -> str:
-    """Each result in full for a terminal, then side by side if there are several."""
-    blocks = []
-    for result in results:
-        title = f"{result.title} on {result.dataset}"
-        notes = Ranking(result.dataset, result.protocol, [result]).notes
-        blocks.append("\n".join([title, *notes]))
-        if result.scores:
-            blocks.append(format_scores(result.scores))
-    if len(results) > 1:
-        blocks += [format_table(ranking.summary()) for ranking in rankings(results)]
-    return "\n\n".join(blocks)
-
-
-def as_markdown(results: Sequence[Result]) -> str:
-    """The results as Markdown tables."""
-    blocks = []
-    for title, rows, notes in _sections(results):
-        lines = [f"| {' | '.join(map(_literal, row))} |" for row in rows]
-        lines.insert(1, "|---|" + "---:|" * (len(rows[0]) - 1))
-        blocks += [f"## {_literal(title)}", "\n".join(lines), *map(_literal, notes)]
-    return "\n\n".join(blocks) + "\n"
-
-
-def as_json(results: Sequence[Result]) -> str:
-    """The results as a JSON array, with the intervals and confusion matrices."""
-    return json.dumps([result.as_dict() for result in results], ensure_ascii=False, indent=1) + "\n"
-
-
-def as_table(results: Sequence[Result]) -> Table:
-    """The results as a flat table, with one row for each dataset and pipeline."""
-    rows = []
-    for result in results:
-        whole = result.as_dict()
-        row = {name: whole[name] for name in ("dataset", "pipeline", "protocol")}
-        for name in ("macro_f1", *OVERALL):
-            row[name] = whole.get(name)
-        for name in ("macro_f1", "accuracy", "auc"):
-            ends = whole.get("intervals", {}).get(name, (None, None))
-            row[f"{name}_low"], row[f"{name}_high"] = ends
-        row["test_rows"] = whole.get("rows")
-        for name in ("train_rows", "fit_seconds", "texts_per_second", "knowledge", "error"):
-            row[name] = whole[name]
-        row["notes"] = " ".join(result.notes)
-        for label, figures in whole.get("per_class", {}).items():
-            row |= {f"{name}:{label}": value for name, value in figures.items()}
-        rows.append(row)
-    names = dict.fromkeys(name for row in rows for name in row)
-    return Table({name: [row.get(name) for row in rows] for name in names})
-
-
-def _sections(results: Sequence[Result]) -> list[tuple[str, list[list[str]], list[str]]]:
-    sections = [
-        (f"{ranking.dataset}: {ranking.caption}", ranking.summary(), ranking.notes)
-        for ranking in rankings(results)
-    ]
-    if rows := means(results):
-        sections.append((f"Over {len(sections)} tests", rows, []))
-    return sections
-
-
-def _literal(text: str) -> str:
-    """Text that Markdown shows as it is."""
-    return re.sub(
-        r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])|^#", r"\\\g<0>", " ".join(text.split())
-    )

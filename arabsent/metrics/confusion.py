@@ -43,7 +43,7 @@ def intervals(confusion: np.ndarray, seed: int = 0) -> dict[str, tuple[float, fl
     cells = confusion + 0.5 * right / right.sum() + 0.5 * wrong / wrong.sum()
 
     rng = np.random.default_rng(seed)
-    batch = 50  # Bounds the memory when there are hundreds of classes.
+    batch = _DRAWS if len(cells) < 40 else 50  # Bounds the memory for hundreds of classes.
     draws = [
         overall_figures(rng.standard_gamma(cells, size=(batch, *cells.shape)))
         for _ in range(_DRAWS // batch)

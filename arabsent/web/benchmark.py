@@ -10,7 +10,8 @@ import numpy as np
 from arabsent import __version__
 from arabsent.atomic import atomic_write
 from arabsent.errors import ArabsentError
-from arabsent.jobs.results import Ranking, Result, as_json, as_markdown, as_table, means, rankings
+from arabsent.jobs.result_formats import as_json, as_markdown, as_table
+from arabsent.jobs.results import Ranking, Result, means, rankings
 from arabsent.metrics.display import figure, interval
 from arabsent.tables import check_output, write_table
 from arabsent.tables.writing import output_format

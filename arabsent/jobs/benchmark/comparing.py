@@ -12,26 +12,27 @@ from arabsent.corpus.catalogue import catalogue
 from arabsent.corpus.exposure import uses_knowledge
 from arabsent.corpus.fetching import Folder, is_on_disk
 from arabsent.corpus.labels import NO_RULES, LabelRules
-from arabsent.corpus.loading import Source, load_datasets
+from arabsent.corpus.loading import Source, as_list, load_datasets
 from arabsent.corpus.protocols import Trial
 from arabsent.errors import ArabsentError
 from arabsent.features.categories import category_columns
 from arabsent.jobs.benchmark.fits import Fit, Fold
 from arabsent.jobs.benchmark.pipelines import grid_of_pipelines
-from arabsent.jobs.benchmark.pool import Failure
 from arabsent.jobs.benchmark.running import run_fits
 from arabsent.jobs.benchmark.sharing import Assembly
 from arabsent.jobs.benchmark.steps import Costs, Outcome
+from arabsent.jobs.pool import Failure
 from arabsent.jobs.results import KNOWLEDGE_OFF, KNOWLEDGE_ON, KNOWLEDGE_SAW_TRAINING_ROWS, Result
+from arabsent.jobs.training import MAX_KERNEL_ROWS, keeps_training_rows
 from arabsent.metrics.answers import Answers
 from arabsent.tables import AUTOMATIC, Reading
 
 
 def benchmark(
-    sources: Sequence[Source],
+    sources: Source | Sequence[Source],
     pipelines: Mapping[str, BaseEstimator] | None = None,
     *,
-    tests: Sequence[Source] = (),
+    tests: Source | Sequence[Source] = (),
     folds: int | None = None,
     holdout: float | None = None,
     all_rows: bool = False,
@@ -49,11 +50,11 @@ def benchmark(
 
     Parameters
     ----------
-    sources : sequence of paths, catalogue names or Dataset
+    sources : path, catalogue name or Dataset, or a list of them
         If there are none, every dataset of the catalogue that is on disk.
     pipelines : dict of str to estimator, optional
         Any classifiers of raw texts, by name. By default, `grid_of_pipelines()`.
-    tests : sequence of paths, catalogue names or Dataset
+    tests : path, catalogue name or Dataset, or a list of them
         Train on each source and test on each of these instead.
     folds : int, optional
         Cross-validate in this many folds instead.
@@ -86,7 +87,7 @@ def benchmark(
     if len(columns) > 1:
         raise ArabsentError("The pipelines that read categorical columns must read the same ones.")
 
-    sources = sources or _datasets_on_disk(data_dir)
+    sources, tests = as_list(sources) or _datasets_on_disk(data_dir), as_list(tests)
     datasets = load_datasets([*sources, *tests], reading, next(iter(columns), ()), data_dir)
     rules.check(label for dataset in datasets for label in dataset.classes)
     datasets = [dataset.relabelled(rules) for dataset in datasets]
@@ -122,6 +123,11 @@ def _run(
     for trial in trials:
         folds = [Fold(trial.training.take(a), trial.testing.take(b)) for a, b in trial.splits]
         for name, model in models.items():
+            if len(folds[0].training) > MAX_KERNEL_ROWS and keeps_training_rows(model):
+                raise ArabsentError(
+                    f"{name} has a kernel SVM, which takes at most {MAX_KERNEL_ROWS:,} training "
+                    f"rows; {trial.training.name} has more. Use linear-svm."
+                )
             assembly = Assembly(trial.exposure.fair(model))
             fits = [[Fit(parts, fold) for parts in assembly.parts] for fold in folds]
             cells.append((trial, name, assembly, fits))
@@ -148,6 +154,7 @@ def _result(
         trial.training.name,
         name,
         trial.protocol,
+        tested_on=trial.testing.name if trial.protocol == protocols.ACROSS else "",
         train_rows=round(median(len(train) for train, _ in trial.splits)),
         knowledge=_knowledge(trial) if uses_knowledge(model) else "",
         notes=tuple(filter(None, [*trial.notes, trial.exposure.note])),

@@ -8,9 +8,9 @@ from tqdm import tqdm
 
 from arabsent.jobs.benchmark.checkpoints import Checkpoints
 from arabsent.jobs.benchmark.fits import Fit
-from arabsent.jobs.benchmark.pool import Failure, call_each
 from arabsent.jobs.benchmark.steps import Features, Outcome, compute_features, fit_and_test
 from arabsent.jobs.cluster import joblib_on
+from arabsent.jobs.pool import Failure, call_each
 
 logger = logging.getLogger(__name__)
 

@@ -8,8 +8,8 @@ from sklearn.pipeline import Pipeline
 
 from arabsent.classifiers.voting import Vote
 from arabsent.jobs.benchmark.fits import Parts
-from arabsent.jobs.benchmark.pool import Failure
 from arabsent.jobs.benchmark.steps import Costs, Outcome
+from arabsent.jobs.pool import Failure
 
 
 class Assembly:

@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, clone
 
 from arabsent.errors import ArabsentError
-from arabsent.jobs.benchmark.pool import first_line
+from arabsent.jobs.pool import first_line
 from arabsent.metrics.answers import Answers
 from arabsent.text.normalizing import normalize
 

@@ -50,7 +50,7 @@ def test_an_unmatched_label_is_named_and_can_be_mapped_or_dropped(saved):
 def test_rows_that_a_shipped_model_has_seen_do_not_count(saved, seen):
     seen.add(PLAIN[0][0])
     (result,) = evaluate(saved(PLAIN))
-    assert result.scores.rows == 3
+    assert (result.scores.rows, result.knowledge) == (3, "saw training rows")
     assert "trained on 1 of these 4 texts" in result.notes[0]
 
     (result,) = evaluate(saved(PLAIN), all_rows=True)

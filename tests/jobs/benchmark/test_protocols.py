@@ -11,7 +11,7 @@ from arabsent.corpus.exposure import check_exposure, uses_knowledge
 from arabsent.corpus.labels import LabelRules
 from arabsent.errors import ArabsentError
 from arabsent.jobs.benchmark import benchmark, grid_of_pipelines
-from arabsent.jobs.results import as_text
+from arabsent.jobs.result_formats import as_text
 
 BAYES = {"bayes": make_pipeline(CountVectorizer(), MultinomialNB())}
 
@@ -88,8 +88,10 @@ def test_several_files_train_for_one_test_set_with_other_spellings(reviews, save
     )
     assert [result.scores.per_class["hate"].f1 for result in results] == [1, 0]
     assert [result.train_rows for result in results] == [60, 60]
-    assert "levantine" in results[0].dataset and "gulf" in results[1].dataset
-    assert "copies of test texts: 1." in as_text(results)
+    title, header, first, second, *notes = as_text(results).splitlines()
+    assert title.startswith("native.csv") and "F1 hate  F1 normal" in header
+    assert "levantine" in first and "gulf" in second
+    assert "copies of test texts: 1." in notes[0]
 
 
 def test_what_cannot_be_tested_is_refused_before_any_fit(reviews, saved):
@@ -102,6 +104,12 @@ def test_what_cannot_be_tested_is_refused_before_any_fit(reviews, saved):
         benchmark([path], BAYES, rules=LabelRules(drop=("bad",)))
     with pytest.raises(ArabsentError, match='Cannot match "x", "y"'):
         benchmark([path], BAYES, tests=[saved(reviews(start=99, names="xy"), "other.csv")])
+
+
+def test_a_kernel_svm_is_refused_past_its_limit(reviews, saved, monkeypatch):
+    monkeypatch.setattr("arabsent.jobs.benchmark.comparing.MAX_KERNEL_ROWS", 40)
+    with pytest.raises(ArabsentError, match="at most 40 training rows"):
+        benchmark(saved(reviews()), grid_of_pipelines(["hard-all"]))
 
 
 def test_knowledge_stays_on_for_new_data(reviews, saved):

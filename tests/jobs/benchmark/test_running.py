@@ -14,8 +14,8 @@ from sklearn.svm import LinearSVC
 
 from arabsent.corpus.splits import kfold
 from arabsent.jobs.benchmark import benchmark, grid_of_pipelines
-from arabsent.jobs.benchmark.pool import call_each
-from arabsent.jobs.results import as_text
+from arabsent.jobs.pool import call_each
+from arabsent.jobs.result_formats import as_text
 from arabsent.metrics.scores import score
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures.process import BrokenProcessPool
+from functools import partial
 from typing import Any, NamedTuple
 
 from joblib import Parallel, delayed
@@ -22,8 +23,10 @@ def call_each(
     waiting = dict(calls)
     # Workers share large matrices as memory maps; some fits need those to be writable.
     parallel = Parallel(n_jobs, return_as="generator_unordered", batch_size=1, mmap_mode="c")
+    # Bare arguments would be scattered by the Dask backend, and lost with the worker that held them.
+    tasks = (delayed(_call)(key, partial(function, *calls[key])) for key in calls)
     try:
-        for key, result in parallel(delayed(_call)(function, key, *calls[key]) for key in calls):
+        for key, result in parallel(tasks):
             del waiting[key]
             yield key, result
     except Exception as error:
@@ -38,9 +41,9 @@ def call_each(
             yield from call_each(function, {key: calls[key] for key in half}, n_jobs)
 
 
-def _call(function: Callable[..., Any], key: str, *arguments: Any) -> tuple[str, Any]:
+def _call(key: str, call: Callable[[], Any]) -> tuple[str, Any]:
     try:
-        return key, function(*arguments)
+        return key, call()
     except Exception as error:
         is_explained = isinstance(error, ArabsentError | MissingExtraError)
         kind = "" if is_explained else f"{type(error).__name__}: "

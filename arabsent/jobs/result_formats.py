@@ -1,0 +1,86 @@
+"""Results as terminal text, Markdown, JSON or a flat table."""
+
+import json
+import re
+from collections.abc import Sequence
+
+from arabsent.jobs.results import Ranking, Result, means, rankings
+from arabsent.metrics.display import format_scores, format_table
+from arabsent.metrics.scores import OVERALL
+from arabsent.tables import Table
+
+
+def as_text(results: Sequence[Result]) -> str:
+    """The results for a terminal."""
+    return "\n\n".join(
+        "\n".join([title, *([format_table(rows)] if rows[1:] else []), *notes])
+        for title, rows, notes in _sections(results)
+    )
+
+
+def as_detailed_text(results: Sequence[Result]) -> str:
+    """Each result in full for a terminal, then side by side if there are several."""
+    blocks = []
+    for result in results:
+        title = f"{result.title} on {result.dataset}"
+        notes = Ranking(result.dataset, result.protocol, [result]).notes
+        blocks.append("\n".join([title, *notes]))
+        if result.scores:
+            blocks.append(format_scores(result.scores))
+    if len(results) > 1:
+        blocks += [format_table(ranking.summary()) for ranking in rankings(results)]
+    return "\n\n".join(blocks)
+
+
+def as_markdown(results: Sequence[Result]) -> str:
+    """The results as Markdown tables."""
+    blocks = []
+    for title, rows, notes in _sections(results):
+        lines = [f"| {' | '.join(map(_literal, row))} |" for row in rows]
+        lines.insert(1, "|---|" + "---:|" * (len(rows[0]) - 1))
+        blocks += [f"## {_literal(title)}", "\n".join(lines), *map(_literal, notes)]
+    return "\n\n".join(blocks) + "\n"
+
+
+def as_json(results: Sequence[Result]) -> str:
+    """The results as a JSON array, with the intervals and confusion matrices."""
+    return json.dumps([result.as_dict() for result in results], ensure_ascii=False, indent=1) + "\n"
+
+
+def as_table(results: Sequence[Result]) -> Table:
+    """The results as a flat table, with one row for each dataset and pipeline."""
+    rows = []
+    for result in results:
+        whole = result.as_dict()
+        row = {name: whole[name] for name in ("dataset", "pipeline", "protocol", "tested_on")}
+        for name in ("macro_f1", *OVERALL):
+            row[name] = whole.get(name)
+        for name in ("macro_f1", "accuracy", "auc"):
+            ends = whole.get("intervals", {}).get(name, (None, None))
+            row[f"{name}_low"], row[f"{name}_high"] = ends
+        row["test_rows"] = whole.get("rows")
+        for name in ("train_rows", "fit_seconds", "texts_per_second", "knowledge", "error"):
+            row[name] = whole[name]
+        row["notes"] = " ".join(result.notes)
+        for label, figures in whole.get("per_class", {}).items():
+            row |= {f"{name}:{label}": value for name, value in figures.items()}
+        rows.append(row)
+    names = dict.fromkeys(name for row in rows for name in row)
+    return Table({name: [row.get(name) for row in rows] for name in names})
+
+
+def _sections(results: Sequence[Result]) -> list[tuple[str, list[list[str]], list[str]]]:
+    sections = [
+        (f"{ranking.dataset}: {ranking.caption}", ranking.summary(), ranking.notes)
+        for ranking in rankings(results)
+    ]
+    if rows := means(results):
+        sections.append((f"Over {len(sections)} tests", rows, []))
+    return sections
+
+
+def _literal(text: str) -> str:
+    """Text that Markdown shows as it is."""
+    return re.sub(
+        r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])|^#", r"\\\g<0>", " ".join(text.split())
+    )
