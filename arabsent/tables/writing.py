@@ -74,6 +74,8 @@ def output_format(path: Any) -> str:
             f"Cannot write {path}: its extension sets the format, and must be one of "
             f"{', '.join('.' + name for name in FORMATS)}."
         )
+    if os.fspath(path).lower().endswith(".xlsx.gz"):
+        raise ArabsentError(f"Cannot write {path}: a workbook is compressed already. Drop the .gz.")
     return EXTENSIONS[extension]
 
 

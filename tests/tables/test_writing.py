@@ -54,7 +54,7 @@ def test_no_cell_of_a_csv_becomes_a_formula(format, delimiter, caplog):
 
 
 def test_a_workbook_holds_texts_as_texts_and_ids_digit_for_digit():
-    texts = [*FORMULAS, "007", "https://example.com", "<r>a</r>", "#N/A"]
+    texts = [*FORMULAS, "007", "https://example.com", "<r>a</r>", "#N/A", " a\r\n&b_c "]
     table = Table({"text": texts, "id": [1234567890123456789, *range(len(texts) - 1)]})
     sheet = openpyxl.load_workbook(io.BytesIO(written(table, "xlsx"))).active
     assert [(cell.value, cell.data_type) for cell in sheet["A"][1:]] == [(t, "s") for t in texts]
@@ -139,8 +139,18 @@ def test_a_parquet_column_whose_type_changes_late(tmp_path):
 
 
 def test_workbook_cells_come_back_with_their_types():
-    cells = [datetime.datetime(2024, 1, 31, 9, 30), datetime.date(2024, 2, 1), 7, -1.5, False, "x"]
-    assert read_table(Upload("a.xlsx", written(Table({"id": cells}), "xlsx"))).values("id") == cells
+    cells = [datetime.datetime(2024, 1, 31, 9, 30, 7), datetime.time(23, 5), 7, -1.5e-9, False]
+    cells += [datetime.timedelta(hours=30), datetime.date(2024, 2, 1), "_x0041_ _x0041\x01"]
+    content = written(Table({"id": cells}), "xlsx")
+    assert read_table(Upload("a.xlsx", content)).values("id") == cells
+    sheet = openpyxl.load_workbook(io.BytesIO(content)).active
+    assert [cell.value for cell in sheet["A"][1:7]] == cells[:6]
+
+
+def test_a_wide_sheet():
+    columns = {f"c{n}": [n] for n in range(800)}
+    sheet = openpyxl.load_workbook(io.BytesIO(written(Table(columns), "xlsx"))).active
+    assert list(sheet.values) == [tuple(columns), tuple(range(800))]
 
 
 def test_no_existing_column_is_overwritten_and_odd_headings_come_back(tmp_path):
@@ -198,7 +208,7 @@ def test_an_earlier_output_survives_a_late_fault(tmp_path, monkeypatch, format, 
 def test_what_a_sheet_cannot_hold_is_an_error_rather_than_a_cut(monkeypatch):
     assert written(Table({"text": ["ح" * 32_767]}), "xlsx")
     for text in ("ح" * 32_768, "😍" * 16_384):
-        with pytest.raises(ArabsentError, match="Row 2 .* 32,767 characters"):
+        with pytest.raises(ArabsentError, match="A2 .* 32,767 characters"):
             written(Table({"text": [text]}), "xlsx")
     monkeypatch.setattr(workbook, "SHEET_ROWS", 4)
     assert written(Table({"text": ["a"] * 3}), "xlsx")

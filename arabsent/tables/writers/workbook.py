@@ -1,120 +1,148 @@
-"""Excel workbooks, in which a text is always a text and never a formula, a link or a number."""
+"""Excel workbooks, in which a text is always a text and never a formula, a link or a number.
+
+The rows' XML is streamed straight into the zip. XlsxWriter takes several times as long, and
+longer than everything else that `predict` does put together.
+"""
 
 import datetime
 import math
 import numbers
-import tempfile
+import re
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, BinaryIO
-
-import xlsxwriter
-from xlsxwriter.exceptions import FileCreateError
+from typing import IO, Any, BinaryIO
 
 from arabsent.errors import ArabsentError
 from arabsent.tables.cells import cell_text
 from arabsent.tables.table import Table
 from arabsent.tables.writers import Write
-from arabsent.tables.writers.arrays import whole_characters
+from arabsent.tables.writers import workbook_package as package
 
 # Excel's own limits. It counts a cell's length in UTF-16 units, and keeps 15 digits of a number.
 SHEET_ROWS = 1_048_576
 SHEET_COLUMNS = 16_384
 CELL_CHARACTERS = 32_767
 LARGEST_EXACT = 10**15 - 1
+SHEET_BYTES = 2 * 10**9  # Beyond this it needs Zip64, which not every spreadsheet opens.
 
-_DATE_FORMATS = {
-    datetime.datetime: "yyyy-mm-dd hh:mm:ss",
-    datetime.date: "yyyy-mm-dd",
-    datetime.time: "hh:mm:ss",
-    datetime.timedelta: "[h]:mm:ss",
-}
 _OTHER_FORMATS = "Write .csv, .jsonl or .parquet instead."
+_DAY_ZERO = datetime.datetime(1899, 12, 30)
+_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"}
+# XML cannot hold control characters, so Excel spells them `_x0001_`, and that `_` as `_x005F_`.
+_SPECIAL = re.compile(r"[&<>\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff_]")
+_SPELLED = re.compile(r"_x[0-9A-Fa-f]{4}")
 
 
 @contextmanager
 def workbook_writer(file: BinaryIO) -> Iterator[Write]:
-    """Write one sheet, a row at a time."""
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
-        workbook = xlsxwriter.Workbook(file, options)
-        sheet = _Sheet(workbook)
-        try:
+    """Write one sheet, a batch at a time."""
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=2) as workbook:
+        for name, xml in package.PARTS.items():
+            with workbook.open(name, "w") as part:  # Undated, so equal tables give equal bytes.
+                part.write(xml.encode())
+        with workbook.open(package.SHEET, "w") as part:
+            sheet = _Sheet(part)
             yield sheet.write
-            workbook.close()
-        except FileCreateError as error:
-            raise error.args[0] from None  # The OSError, such as a full disk.
-        finally:
-            sheet.cells.row_data_fh.close()  # Windows cannot delete a file that is open.
+            if not sheet.rows:
+                sheet.write(Table({}))
+            part.write(package.SHEET_END.encode())
 
 
 class _Sheet:
-    def __init__(self, workbook: xlsxwriter.Workbook) -> None:
-        self.cells = workbook.add_worksheet()
-        self.bold = workbook.add_format({"bold": True})
-        self.dates = {
-            type: workbook.add_format({"num_format": form}) for type, form in _DATE_FORMATS.items()
-        }
-        self.row = 0
+    def __init__(self, part: IO[bytes]) -> None:
+        self.part = part
+        self.rows = self.size = 0
 
     def write(self, batch: Table) -> None:
-        if not self.row:
+        if not self.rows:
             self._start(batch)
-        if self.row + len(batch) > SHEET_ROWS:
+        if self.rows + len(batch) > SHEET_ROWS:
             raise ArabsentError(
                 f"A sheet holds {SHEET_ROWS - 1:,} rows below its header, and there are more. "
                 + _OTHER_FORMATS
             )
-        for cells in zip(*map(batch.values, batch.names), strict=True):
-            for column, cell in enumerate(cells):
-                if type(cell) is str:
-                    self._write_text(column, cell)
-                elif cell is not None:
-                    self._write_value(column, cell)
-            if not any(cells) and all(cell in (None, "") for cell in cells):
-                self.cells.write_blank(self.row, 0, None, self.bold)  # Keeps a last blank row.
-            self.row += 1
+        self._write_rows(list(map(batch.values, batch.names)), len(batch))
 
     def _start(self, batch: Table) -> None:
         if len(batch.names) > SHEET_COLUMNS:
             raise ArabsentError(f"A sheet holds {SHEET_COLUMNS:,} columns. {_OTHER_FORMATS}")
-        self.cells.freeze_panes(1, 0)
         sample = batch.slice(0, 100)
-        for column, (name, heading) in enumerate(zip(batch.names, batch.header, strict=True)):
-            longest = max(map(len, [heading, *sample.texts(name)]))
-            self.cells.set_column(column, column, min(max(longest + 2, 9), 60))
-            self._write_text(column, heading, self.bold)
-        self.row = 1
+        longest = [max(map(len, [name, *sample.texts(name)])) for name in batch.names]
+        self.part.write(package.sheet_start([min(max(n + 2, 9), 60) for n in longest]).encode())
+        self._write_rows([[heading] for heading in batch.header], 1, f' s="{package.BOLD}"')
 
-    def _write_text(self, column: int, text: str, style: Any = None) -> None:
-        if not text:
-            return
-        if not text.isprintable():
-            text = whole_characters(text)
-        if 2 * len(text) > CELL_CHARACTERS and len(text.encode("utf-16-le")) > 2 * CELL_CHARACTERS:
-            raise ArabsentError(
-                f"Row {self.row + 1:,} has a text longer than the {CELL_CHARACTERS:,} characters "
-                f"that a cell holds. {_OTHER_FORMATS}"
+    def _write_rows(self, columns: list[list[Any]], count: int, style: str = "") -> None:
+        rows = [str(self.rows + number) for number in range(1, count + 1)]
+        pieces = [[f'<row r="{row}">' for row in rows]]
+        for position, cells in enumerate(columns):
+            letters = _column_letters(position)
+            pieces.append(
+                [_cell(letters + row, cell, style) for row, cell in zip(rows, cells, strict=True)]
             )
-        self.cells.write_string(self.row, column, text, style)
+        xml = "".join(["".join(row) + "</row>" for row in zip(*pieces, strict=True)]).encode()
+        self.rows, self.size = self.rows + count, self.size + len(xml)
+        if self.size > SHEET_BYTES:
+            raise ArabsentError(f"The sheet would pass {SHEET_BYTES:,} bytes. {_OTHER_FORMATS}")
+        self.part.write(xml)
 
-    def _write_value(self, column: int, cell: Any) -> None:
+
+def _cell(place: str, cell: Any, style: str) -> str:
+    if type(cell) is not str:
+        if cell is None:
+            return ""
         if isinstance(cell, bool):
-            self.cells.write_boolean(self.row, column, cell)
-        elif _is_exact_number(cell):
-            self.cells.write_number(self.row, column, cell)
-        elif type(cell) in self.dates and _is_sheet_date(cell):
-            self.cells.write_datetime(self.row, column, cell, self.dates[type(cell)])
-        else:
-            self._write_text(column, cell_text(cell))
+            return f'<c r="{place}" t="b"><v>{cell:d}</v></c>'
+        if _is_exact_number(cell):
+            return f'<c r="{place}"><v>{cell}</v></c>'
+        if type(cell) in package.DATE_STYLES and _is_sheet_date(cell):
+            return f'<c r="{place}" s="{package.DATE_STYLES[type(cell)]}"><v>{_days(cell)}</v></c>'
+        cell = cell_text(cell)
+    if not cell:
+        return ""
+    if 2 * len(cell) > CELL_CHARACTERS:
+        _check_length(place, cell)
+    text = _SPECIAL.sub(_escape, cell)
+    return f'<c r="{place}"{style} t="inlineStr"><is><t xml:space="preserve">{text}</t></is></c>'
+
+
+def _escape(match: re.Match[str]) -> str:
+    character = match[0]
+    if character == "_" and not _SPELLED.match(match.string, match.start()):
+        return character
+    if "\ud800" <= character <= "\udfff":  # Half an emoji, which only JSON can hold.
+        return "\ufffd"
+    return _ENTITIES.get(character) or f"_x{ord(character):04X}_"
+
+
+def _check_length(place: str, text: str) -> None:
+    if len(text.encode("utf-16-le", "surrogatepass")) > 2 * CELL_CHARACTERS:
+        raise ArabsentError(
+            f"The text for {place} is longer than the {CELL_CHARACTERS:,} characters that a cell "
+            f"holds. {_OTHER_FORMATS}"
+        )
 
 
 def _is_exact_number(cell: Any) -> bool:
-    if isinstance(cell, numbers.Integral):
-        return abs(int(cell)) <= LARGEST_EXACT
-    return isinstance(cell, numbers.Real) and math.isfinite(cell)
+    if isinstance(cell, float):
+        return math.isfinite(cell)
+    return isinstance(cell, int | numbers.Integral) and abs(int(cell)) <= LARGEST_EXACT
 
 
 def _is_sheet_date(cell: Any) -> bool:
     """A sheet has no time zones, and no reliable dates before March 1900."""
     return getattr(cell, "tzinfo", None) is None and getattr(cell, "year", 2000) > 1900
+
+
+def _days(cell: Any) -> float:
+    if type(cell) is datetime.date:
+        cell = datetime.datetime.combine(cell, datetime.time())
+    elif type(cell) is datetime.time:
+        cell = datetime.datetime.combine(_DAY_ZERO, cell)
+    span = cell if type(cell) is datetime.timedelta else cell - _DAY_ZERO
+    return span / datetime.timedelta(days=1)
+
+
+def _column_letters(position: int) -> str:
+    before, last = divmod(position, 26)
+    return (_column_letters(before - 1) if before else "") + chr(ord("A") + last)
