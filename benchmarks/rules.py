@@ -42,12 +42,12 @@ def without_entries_from(corpus: str) -> RuleBasedClassifier:
 
 
 def speed(work: Callable[[list[str]], object], texts: list[str]) -> str:
-    """Texts a second, as a median. The lexicon remembers no words between calls."""
+    """Texts a second of processor time, as a median. The lexicon remembers no words between calls."""
     seconds = []
     for _ in range(REPEATS):
-        start = time.perf_counter()
+        start = time.process_time()
         work(texts)
-        seconds.append(time.perf_counter() - start)
+        seconds.append(time.process_time() - start)
     return f"{len(texts) / np.median(seconds):,.0f}"
 
 

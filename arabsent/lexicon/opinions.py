@@ -1,9 +1,9 @@
 """Adding up a text's judgements, as a whole and for each aspect that it mentions."""
 
-from collections import Counter
 from typing import NamedTuple
 
 from arabsent.lexicon.aspects import links
+from arabsent.lexicon.entries import Entry
 from arabsent.lexicon.grammar import Clause, Judgement, sentences
 from arabsent.lexicon.matching import Match
 
@@ -34,42 +34,43 @@ def label_of(score: float) -> str:
 
 def total(matches: list[Match]) -> float:
     """The score of a text."""
-    return _score(_judgements([clause for sentence in sentences(matches) for clause in sentence]))
+    return _score(_judgements(sentences(matches)))
 
 
 def analyze(matches: list[Match]) -> Analysis:
     """The polarity of a text and of its aspects, with the words that decided them."""
-    clauses: list[Clause] = []
-    words: dict[str, dict[int, str]] = {}
-    about: dict[str, dict[int, Judgement]] = {}
-    for sentence in sentences(matches):
-        clauses += sentence
-        for aspect, mention, judgement in links(sentence):
-            judged, said = about.setdefault(aspect, {}), words.setdefault(aspect, {})
-            if mention:
-                said[mention.start] = mention.words
-            if judgement:
-                judged[judgement.match.start] = judgement
-                said[judgement.match.start] = judgement.words
+    text = sentences(matches)
+    # For each aspect: the words by their position, and the judgements.
+    about: dict[str, tuple[dict[int, str], list[Judgement]]] = {}
+    for sentence in text:
+        for aspect, link in links(sentence):
+            words, judged = about.get(aspect) or about.setdefault(aspect, ({}, []))
+            if isinstance(link, Judgement):
+                words[link.match.start] = link.words
+                judged.append(link)
+            else:
+                words[link.start] = link.words
     aspects = {}
-    for aspect, judged in about.items():
-        score = _score(list(judged.values()))
-        in_order = (said for _, said in sorted(words[aspect].items()))
-        aspects[aspect] = Opinion(label_of(score), score, tuple(dict.fromkeys(in_order)))
-    judgements = _judgements(clauses)
+    for aspect, (words, judged) in about.items():
+        score = _score(judged)
+        in_order = dict.fromkeys(map(words.__getitem__, sorted(words)))
+        aspects[aspect] = Opinion(label_of(score), score, tuple(in_order))
+    judgements = _judgements(text)
     score = _score(judgements)
-    deciding = tuple(dict.fromkeys(judgement.words for judgement in judgements))
+    deciding = tuple(dict.fromkeys([judgement.words for judgement in judgements]))
     return Analysis(label_of(score) if judgements else None, score, deciding, aspects)
 
 
-def _judgements(clauses: list[Clause]) -> list[Judgement]:
-    return [judgement for clause in clauses for judgement in clause.judgements if judgement.score]
+def _judgements(text: list[list[Clause]]) -> list[Judgement]:
+    return [j for sentence in text for clause in sentence for j in clause.judgements if j.score]
 
 
 def _score(judgements: list[Judgement]) -> float:
-    if len(judgements) > MOST_REPEATS:
-        uses = Counter(judgement.match.entry for judgement in judgements)
-        return round(
-            sum(j.score * min(1, MOST_REPEATS / uses[j.match.entry]) for j in judgements), 6
-        )
-    return round(sum(judgement.score for judgement in judgements), 6)
+    score = 0.0
+    uses: dict[tuple[Entry, bool], int] = {}
+    for judgement in judgements:
+        key = (judgement.match.entry, judgement.score > 0)
+        uses[key] = times = uses.get(key, 0) + 1
+        if times <= MOST_REPEATS:
+            score += judgement.score
+    return round(score, 6)  # So that opinions which cancel out give exactly zero.

@@ -36,6 +36,7 @@ def analysis(text):
         "mish mni7",
         "not a good place",
         "c'est pas bon",
+        "la livraison en retard",
     ],
 )
 def test_negative(text):
