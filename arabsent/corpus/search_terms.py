@@ -3,7 +3,7 @@
 from arabsent.errors import ArabsentError
 from arabsent.lexicon import Lexicon
 from arabsent.lexicon.entries import FIELDS
-from arabsent.tables import FilePath, Reading, read_table
+from arabsent.tables import FilePath, read_table
 from arabsent.tables.columns import listed
 from arabsent.text.normalizing import has_text
 from arabsent.text.word_lists import shipped_rows
@@ -15,9 +15,7 @@ def read_search_terms(path: FilePath) -> Lexicon:
     The file has a term on each line, or is a table with a column `term`.
     """
     table = read_table(path)
-    if len(table.names) > 1 and "term" not in map(_plain, table.names):
-        table = read_table(path, Reading(header_row=1))  # A header of words looks like terms.
-    columns = {_plain(name): table.texts(name) for name in table.names}
+    columns = {name.strip().lower(): table.texts(name) for name in table.names}
     if len(columns) == 1:
         columns = {"term": table.texts(table.names[0])}
     if "term" not in columns:
@@ -38,7 +36,3 @@ def read_search_terms(path: FilePath) -> Lexicon:
         return Lexicon.from_tables(tables | {"sentiment": rows}, {})
     except ValueError as error:
         raise ArabsentError(f"Cannot use {path}: {error}.") from None
-
-
-def _plain(name: str) -> str:
-    return name.strip().lower()
