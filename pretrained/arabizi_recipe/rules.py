@@ -15,12 +15,12 @@ from arabsent.text.arabizi.spelling import CONTEXTS, KINDS, PLACES, SHORT_VOWEL,
 from arabsent.text.arabizi.vocabulary import Vocabulary, ending_of, word_number
 
 HABITS_FILE = Path(__file__).with_name("habits.tsv")
-# Only these have enough pairs for their shares to be counted; the others stay as written.
-COUNTED_HABITS = ("jordanian", "maghrebi")
+# Only these have enough pairs to count; the others stay as written. A letter's written shares are
+# worth this many sightings: more for the Maghreb, whose pairs are all Algerian and seldom use 9.
+WRITTEN_WEIGHTS = {"jordanian": 30, "maghrebi": 600}
 TILT_ROWS = 2**17
 EPOCHS = 3
 LEARNING_RATE = 0.12
-_WRITTEN_WEIGHT = 30  # A letter's written shares count as this many sightings.
 _BORROWED = 0.01  # Writers borrow from each other, so that no spelling is impossible for any.
 _DOUBLING = (0.002, 0.04, 0.015)  # By place.
 _PLACES = {"start": [0], "middle": [1], "end": [2], "any": [0, 1, 2]}
@@ -47,13 +47,14 @@ def learn_rules(pairs: list[Pair], vocabulary: Vocabulary, seed: int) -> dict[st
     latin = as_rows([pair.latin for pair in pairs])
     arabic = numbered([pair.arabic for pair in pairs])
     habits = np.array([HABITS.index(pair.habit) for pair in pairs])
-    is_counted = np.isin(HABITS, COUNTED_HABITS)[:, None, None]
+    is_counted = np.isin(HABITS, list(WRITTEN_WEIGHTS))
+    weights = np.array([WRITTEN_WEIGHTS.get(name, 1) for name in HABITS])[:, None, None]
     for _ in range(3):
         rules = SpellingRules.from_state(state)
         steps, contexts = _aligned_steps(latin, arabic, habits, rules, vocabulary)
         counts = np.zeros(written.shape)
-        np.add.at(counts, tuple(steps.T), is_counted[steps[:, 0], 0, 0])
-        state["shares"] = _as_shares(counts + _WRITTEN_WEIGHT * written, rules.letters)
+        np.add.at(counts, tuple(steps.T), is_counted[steps[:, 0]])
+        state["shares"] = _as_shares(counts + weights * written, rules.letters)
 
     rng = np.random.default_rng(seed)
     order = np.concatenate([rng.permutation(len(steps)) for _ in range(EPOCHS)])

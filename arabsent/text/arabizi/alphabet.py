@@ -42,4 +42,4 @@ def habits_of(dialect: str | None) -> np.ndarray:
         return np.ones(len(HABITS), dtype=bool)
     if dialect not in DIALECTS:
         raise ArabsentError(f"Unknown dialect {dialect!r}. Choose from {', '.join(DIALECTS)}.")
-    return DIALECTS.index(dialect) == DIALECT_OF_HABIT
+    return np.equal(DIALECT_OF_HABIT, DIALECTS.index(dialect))

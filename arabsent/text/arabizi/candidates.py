@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numba import int64
 
 from arabsent.compiled import helper, kernel
 from arabsent.text.arabizi import search, spelling
@@ -132,7 +133,7 @@ def _weigh_spelling(
     length, position, trail = spelling.length_of(word), -1, 0
     out[:] = 1
     for rule in steps:
-        letter, kind = rules.letters[rule], np.int64(rules.kinds[rule])
+        letter, kind = rules.letters[rule], int64(rules.kinds[rule])
         is_vowel = letter == SHORT_VOWEL
         position += not is_vowel
         place = spelling.place_of(position, length, is_vowel)
@@ -188,7 +189,7 @@ def _stem_frequency(vocabulary: Vocabulary, word: np.ndarray, length: int) -> in
 def _frequency_at(vocabulary: Vocabulary, node: int) -> int:
     if node == NOWHERE or vocabulary.word_numbers[node] == NOWHERE:
         return -1
-    return np.int64(vocabulary.frequencies[vocabulary.word_numbers[node]])
+    return int64(vocabulary.frequencies[vocabulary.word_numbers[node]])
 
 
 @helper

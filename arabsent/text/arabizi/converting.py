@@ -80,7 +80,7 @@ def _in_arabic(
     entries = np.where(words.opens_clause, listed.at_opening[entries], entries)
 
     # What follows an article is read with it: `l 7ale` is الحالة, where `7ale` alone is حالي.
-    may_follow_article = np.roll(listed.is_article.all(axis=1)[entries], 1)
+    may_follow_article = np.roll(listed.is_article[entries].all(axis=1), 1)
     is_defined = words.is_adjacent & may_follow_article & (entries == UNLISTED)
     keys, read_as = np.unique(2 * words.spellings + is_defined, return_inverse=True)
     queries = ["el" * (key % 2) + words.distinct[key // 2] for key in keys.tolist()]

@@ -7,6 +7,7 @@ change language carries the sure words' verdicts to the doubtful ones: `we`, `me
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba import int64
 
 from arabsent.archive.checks import checked_array
 from arabsent.compiled import helper, kernel
@@ -66,7 +67,7 @@ def find_features(words: Words, index: int, out: np.ndarray) -> int:
     # The word itself counts three times, so that it can outvote its letters despite collisions.
     keys = (
         word, word, word, word * 4 + setting, word * 31 + before, word * 31 + after, before, after,
-        length * 4 + setting, setting, np.int64(words.styles[index]) * GAPS + gap,
+        length * 4 + setting, setting, int64(words.styles[index]) * GAPS + gap,
     )  # fmt: skip
     count = 0
     for key in keys:
@@ -75,7 +76,7 @@ def find_features(words: Words, index: int, out: np.ndarray) -> int:
     for start in range(-1, length):
         gram = 0
         for position in range(start, min(start + _LONGEST_GRAM, length + 1)):
-            gram = gram << 8 | (np.int64(latin[position]) + 1 if position >= 0 else 1)
+            gram = gram << 8 | (int64(latin[position]) + 1 if position >= 0 else 1)
             if position >= 0:
                 out[count] = scramble(gram * 16 + 15)
                 count += 1

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
 import numpy as np
+from numba import int64
 
 from arabsent.compiled import helper, kernel
 from arabsent.text.arabizi import spelling
@@ -169,7 +170,7 @@ def _spell_all(
         style = terse << 1 | ending_of(vocabulary, word_number(vocabulary, word)) << 2
         position, is_vowel, trail, size = -1, True, 0, 0
         while position < length:
-            letter = SHORT_VOWEL if is_vowel else np.int64(word[position])
+            letter = SHORT_VOWEL if is_vowel else int64(word[position])
             place = spelling.place_of(position, length, is_vowel)
             spelling.find_contexts(word, length, position, style | is_vowel, trail, contexts)
             spelling.tilt_kinds(rules.tilts, contexts, tilted)

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numba import int64
 
 from arabsent.compiled import helper, kernel
 from arabsent.text import markup
@@ -105,7 +106,7 @@ def _scan(
                 latin[count] = 0
             if cell & CODE == _HYPHEN and gap == AFTER_SPACE:
                 gap = AFTER_HYPHEN
-            elif cell and text[position] not in (_SPACE, _NO_BREAK_SPACE):
+            elif cell & CODE and text[position] not in (_SPACE, _NO_BREAK_SPACE):
                 gap = max(gap, AFTER_BREAK)
             position = max(end, position + 1)
     return count
@@ -114,7 +115,7 @@ def _scan(
 @helper
 def _cell_at(text: np.ndarray, position: int, cells: np.ndarray) -> int:
     code = markup.at(text, position) if position >= 0 else _SPACE
-    cell = np.int64(cells[code]) if code < TABLE_SIZE else EXPANDS
+    cell = int64(cells[code]) if code < TABLE_SIZE else EXPANDS
     return _SPACE if cell & EXPANDS else cell
 
 
@@ -157,9 +158,9 @@ def _read_word(text: np.ndarray, start: int, cells: np.ndarray, out: np.ndarray)
     size = letters = capitals = style = run = last = 0
     end = start
     for position in range(start, len(text)):
-        cell, written = _cell_at(text, position, cells), np.int64(text[position])
+        cell, written = _cell_at(text, position, cells), int64(text[position])
         code = cell & CODE
-        if not cell or code == JOINER:  # An accent typed apart, or an invisible mark.
+        if not code or code == JOINER:  # An accent typed apart, or an invisible mark.
             end += end == position and written < 0x370
             continue
         if code == _APOSTROPHE and position > start:

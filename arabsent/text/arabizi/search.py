@@ -5,6 +5,7 @@ by how Arabic words begin.
 """
 
 import numpy as np
+from numba import int64
 
 from arabsent.compiled import helper
 from arabsent.text.arabizi import spelling
@@ -105,7 +106,7 @@ def _advance(
     """Extend each guess that has read up to a position by each move."""
     log_shares, log_chances = rules.log_shares, vocabulary.log_chances
     for move in moves:
-        letter, is_silent = np.int64(rules.letters[move.rule]), move.end == position
+        letter, is_silent = int64(rules.letters[move.rule]), move.end == position
         for finishes in range(1 + (move.end == length)):
             target = FINISHED if finishes else 2 * move.end + is_silent
             where, pool = END if finishes else MIDDLE, pools[target]
@@ -147,7 +148,7 @@ def _make_room(
     """Enter a guess in place of a worse one with the same letters, or of a full pool's worst."""
     pool, first = pools[target], target * BEAM
     place = worst = first + pool.size
-    lowest = next_lowest = np.float32(-_IMPOSSIBLE)
+    lowest = next_lowest = -_IMPOSSIBLE
     for other in range(first, first + pool.size):
         guess = guesses[np.uint64(other)]
         place = other if guess.letters == letters else place

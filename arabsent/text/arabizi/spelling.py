@@ -9,6 +9,7 @@ second consonant of this pattern is doubled, or that no vowel comes before this 
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba import int64
 
 from arabsent.archive.checks import checked_array
 from arabsent.compiled import helper
@@ -71,7 +72,7 @@ class SpellingRules(NamedTuple):
         ):
             raise ValueError("the spelling rules are inconsistent")
         kind_shares = np.zeros((len(HABITS), PLACES, len(LETTERS), KINDS), dtype=np.float32)
-        np.add.at(kind_shares, (slice(None), slice(None), letters, kinds), shares)
+        np.add.at(kind_shares.T, (kinds, letters), shares.T)
         log_shares = np.log(shares.mean(axis=0))
         return cls(letters, kinds, texts, shares, tilts, first, kind_shares, log_shares)
 
@@ -131,7 +132,7 @@ def is_terse(latin: np.ndarray) -> bool:
     """Whether the writer drops vowels: the word has none, or has three consonants in a row."""
     run = before = 0
     for position in range(length_of(latin)):
-        code = np.int64(latin[position])
+        code = int64(latin[position])
         if _is_vowel(latin, position):
             run = 0
         elif not (code == _H and before >= _A and _BEFORE_H >> before - _A & 1):
@@ -144,7 +145,7 @@ def is_terse(latin: np.ndarray) -> bool:
 
 @helper
 def _is_vowel(latin: np.ndarray, position: int) -> bool:
-    code = np.int64(latin[position])
+    code = int64(latin[position])
     if code == _Y:
         return not latin[position + 1]
     return code >= _A and _LATIN_VOWELS >> code - _A & 1 != 0
@@ -168,7 +169,7 @@ def find_contexts(
     """Hash the `CONTEXTS` views of a step. `step` packs `is_vowel`, `terse << 1`, `ending << 2`."""
     whole = pattern = opening = rest = rhythm = 1
     for index in range(length):
-        letter = np.int64(word[index])
+        letter = int64(word[index])
         may_be_affix = index < 2 or index == length - 1
         named = _AFFIX_LETTERS if may_be_affix else _LONG_VOWELS
         whole = whole * 37 + letter
@@ -180,11 +181,11 @@ def find_contexts(
         if position < index <= position + 5:
             rhythm = rhythm * 37 + _sound_class(letter)
 
-    here = np.int64(word[position]) if position >= 0 else 0
-    before = np.int64(word[position - 1]) if position >= 1 else 0
-    earlier = np.int64(word[position - 2]) if position >= 2 else 0
-    after = np.int64(word[position + 1])
-    later = np.int64(word[position + 2]) if after else 0
+    here = int64(word[position]) if position >= 0 else 0
+    before = int64(word[position - 1]) if position >= 1 else 0
+    earlier = int64(word[position - 2]) if position >= 2 else 0
+    after = int64(word[position + 1])
+    later = int64(word[position + 2]) if after else 0
     is_vowel, terse, ending = step & 1, step >> 1 & 1, step >> 2
     left = min(length - position, 4)
     three = (before * 32 + here) * 32 + after
@@ -217,9 +218,9 @@ def _sound_class(letter: int) -> int:
 @helper
 def scramble(key: int) -> int:
     """A well-mixed hash of 31 bits."""
-    mixed = np.uint64(key) * np.uint64(0x9E3779B97F4A7C15)
+    mixed: Any = np.uint64(key) * np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ mixed >> np.uint64(32)) * np.uint64(0xD6E8FEB86659FD93)
-    return np.int64(mixed >> np.uint64(33))
+    return int64(mixed >> np.uint64(33))
 
 
 @helper

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba import int64
 
 from arabsent.archive.checks import checked_array
 from arabsent.compiled import helper, kernel
@@ -142,7 +143,7 @@ def _count_fourgrams(branches: np.ndarray, histories: np.ndarray, counts: np.nda
     """Count each branch once, however many words pass through it: a new word makes a new branch."""
     newest = 0
     for node in range(len(branches)):
-        bits = np.int64(branches[node])
+        bits = int64(branches[node])
         while bits:
             letter = _lowest_bit(bits)
             bits &= bits - 1
@@ -176,7 +177,7 @@ def _share_out(
 ) -> None:
     """Divide each node's chance among its branches by weight, keeping some for unknown words."""
     for node in range(len(branches) - 1, -1, -1):
-        bits = np.int64(branches[node])
+        bits = int64(branches[node])
         first = first_child[node]
         for branch in range(first, first + _count_bits(bits >> 1)):
             totals[node] += totals[branch]
