@@ -34,7 +34,7 @@ def save(texts: list[str], labels: np.ndarray, unseen: list[str], folder: Path) 
             arabsent.save(pipeline, path, allow_training_rows=True)
             np.savez(
                 path.with_suffix(".npz"),
-                labels=pipeline.predict(unseen),
+                labels=pipeline.predict(unseen).astype(str),
                 probabilities=pipeline.predict_proba(unseen),
                 version=sklearn.__version__,
             )

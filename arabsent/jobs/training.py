@@ -124,7 +124,17 @@ def train(
 
 def configure(pipeline: Pipeline, settings: Mapping[str, Any]) -> Pipeline:
     """Set parameters by their short names, such as `C`, in whichever step has them."""
-    return pipeline.set_params(**{parameter_path(pipeline, k): v for k, v in settings.items()})
+    searched = {
+        f"{path}__estimator__{name}"
+        for path, part in pipeline.get_params().items()
+        if isinstance(part, Tuned)
+        for name in part.grid
+    }
+    for name, value in settings.items():
+        if (path := parameter_path(pipeline, name)) in searched:
+            raise ArabsentError(f"{name} is chosen by a search here, so it cannot also be set.")
+        pipeline.set_params(**{path: value})
+    return pipeline
 
 
 def keeps_training_rows(pipeline: Pipeline) -> bool:

@@ -147,6 +147,7 @@ def test_a_bad_output_is_refused_before_training(output, message, no_training):
         (["a", "b"] * 30, "--category-column label", "gives the labels away"),
         (["a", "b"] * 30, "--category-column 1", "by its name"),
         (["a", "b"] * 60, "-c kernel-svm --allow-training-rows", "at most 100 rows"),
+        (["a", "b"] * 30, "-c sgd --tune --set alpha=1", "chosen by a search"),
         (["a", "b"] * 30, "-c lr -c nb", "give it once"),
     ],
 )
@@ -169,3 +170,14 @@ def test_python_can_do_the_same():
     done = training.train("rows.csv", "m.arabsent", build_pipeline("nb"), folds=3)
     assert (done.rows, done.scores.rows) == (60, 60)
     assert arabsent.load("m.arabsent").predict(["رائع"]) == done.model.predict(["رائع"])
+
+
+@pytest.mark.parametrize("options", ["-c bert:encoder --set epochs=1", "-f bert:encoder+tfidf"])
+def test_bert_is_scored_on_one_fold_and_saved(options, rows, tmp_path):
+    pytest.importorskip("transformers")
+    from benchmarks.small_models import tiny_encoder
+
+    tiny_encoder(tmp_path / "encoder", rows.text.tolist())
+    assert "One fold" in run(options).stdout
+    (tmp_path / "encoder").rename(tmp_path / "moved")
+    assert arabsent.load("m.arabsent").predict_proba(["رائع"]).shape == (1, 2)
