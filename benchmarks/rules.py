@@ -42,7 +42,7 @@ def without_entries_from(corpus: str) -> RuleBasedClassifier:
 
 
 def speed(work: Callable[[list[str]], object], texts: list[str]) -> str:
-    """Texts a second of processor time, as a median. The lexicon remembers no words between calls."""
+    """Texts a second of processor time, as a median. No word is remembered between calls."""
     seconds = []
     for _ in range(REPEATS):
         start = time.process_time()
