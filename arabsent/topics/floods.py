@@ -2,7 +2,6 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 # Two texts are kin when this share of all their terms is in both.
 _SIMILARITY = 0.6
@@ -12,32 +11,22 @@ _BANDS, _HASHES_A_BAND = 12, 3
 
 def find_families(presence: sparse.csr_array, rng: np.random.RandomState) -> np.ndarray:
     """For each row of a texts-by-terms matrix, the first row of its family."""
-    n_texts, n_terms = presence.shape
-    rows = np.flatnonzero(np.diff(presence.indptr))
-    links = [np.tile(np.arange(n_texts), (2, 1))]
-    for _ in range(_BANDS if len(rows) else 0):
+    everyone = np.arange(presence.shape[0])
+    heads, sizes = everyone, np.diff(presence.indptr)
+    for _ in range(_BANDS if sizes.any() else 0):
+        # Only the first text of each family so far is compared, and only with the first in its
+        # bucket. So time is linear, and families do not grow along chains of kin.
+        rows = np.flatnonzero((heads == everyone) & (sizes > 0))
+        terms = presence[rows]
         signatures = np.zeros(len(rows), np.int64)
-        for ranks in rng.randint(2**60, size=(_HASHES_A_BAND, n_terms), dtype=np.int64):
-            signatures ^= np.minimum.reduceat(ranks[presence.indices], presence.indptr[rows])
-        # Comparing a text with only the first in its bucket keeps the time linear.
-        pairs = np.stack([rows, rows[_first_equal(signatures)]])
-        pairs = pairs[:, pairs[0] != pairs[1]]
-        links.append(pairs[:, _overlap(presence, *pairs) >= _SIMILARITY])
-    ends = np.hstack(links)
-    graph = sparse.coo_array((np.ones(ends.shape[1]), tuple(ends)), shape=(n_texts, n_texts))
-    heads = _first_equal(connected_components(graph, directed=False)[1])
-    # A chain of kin can lead far from where it began.
-    everyone = np.arange(n_texts)
-    return np.where(_overlap(presence, everyone, heads) >= _SIMILARITY / 2, heads, everyone)
-
-
-def _overlap(presence: sparse.csr_array, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """The Jaccard similarity of pairs of rows."""
-    sizes = np.diff(presence.indptr)
-    shared = (presence[first] * presence[second]).sum(axis=1)
-    return shared / np.maximum(sizes[first] + sizes[second] - shared, 1)
-
-
-def _first_equal(values: np.ndarray) -> np.ndarray:
-    _, first, inverse = np.unique(values, return_index=True, return_inverse=True)
-    return first[inverse]
+        for ranks in rng.randint(2**60, size=(_HASHES_A_BAND, terms.shape[1]), dtype=np.int64):
+            signatures ^= np.minimum.reduceat(ranks[terms.indices], terms.indptr[:-1])
+        _, first, bucket = np.unique(signatures, return_index=True, return_inverse=True)
+        leaders = rows[first[bucket]]
+        rows, leaders = rows[rows != leaders], leaders[rows != leaders]
+        shared = (presence[rows] * presence[leaders]).sum(axis=1)
+        is_kin = shared >= _SIMILARITY * (sizes[rows] + sizes[leaders] - shared)
+        joined = everyone.copy()
+        joined[rows[is_kin]] = leaders[is_kin]
+        heads = joined[heads]
+    return heads

@@ -63,4 +63,4 @@ def coherence(words: Words, terms: list[int]) -> float:
 
 
 def _may_stand_alone(words: Words) -> np.ndarray:
-    return np.array([term not in INVOCATIONS for term in words.terms], dtype=bool)
+    return np.logical_and.reduce([words.terms != word for word in INVOCATIONS])

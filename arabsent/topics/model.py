@@ -22,6 +22,7 @@ from arabsent.topics.geometry import merge, unit
 from arabsent.topics.rake import Rake
 from arabsent.topics.sample import Sample
 
+_TEXTS_FOR_CENTRES = 30_000
 _BATCH = 25_000
 _SPARSE_DIMENSIONS = 128
 _MOST_FLOODS = 8
@@ -116,7 +117,7 @@ class TopicModel(ClusterMixin, TextEstimator):
         self.random_state = random_state
 
     def fit(self, X: Texts, y: Any = None) -> Self:
-        """Learn the topics, from at most 100,000 of the texts, and assign them all."""
+        """Learn the topics, from a sample if there are very many texts, and assign them all."""
         texts = as_texts(X)
         self.fit_sample(Sample.draw(texts, self.random_state), texts)
         return self
@@ -127,12 +128,13 @@ class TopicModel(ClusterMixin, TextEstimator):
         if not len(sample.rows):
             raise ArabsentError("No text has a word that could name a subject.")
         seed = int(check_random_state(self.random_state).randint(2**31 - 1))
-        vectors = self._fit_embedding([texts[row] for row in sample.rows], seed)
+        rows = sample.rows[:_TEXTS_FOR_CENTRES]
+        vectors = self._fit_embedding([texts[row] for row in rows], seed)
 
         asked = None if self.n_topics == "auto" else int(self.n_topics)
         # At least one distinct text must remain, to make an ordinary topic of.
         floods = sample.floods[: min(asked // 4 if asked else _MOST_FLOODS, len(vectors) - 1)]
-        ordinary = vectors[~np.isin(sample.rows, [flood[0] for flood in floods])]
+        ordinary = vectors[~np.isin(rows, [flood[0] for flood in floods])]
         centres = find_centres(
             ordinary, asked and asked - len(floods), self.reducer, self.clusterer, seed
         )

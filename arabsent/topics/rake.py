@@ -67,25 +67,29 @@ class Rake:
 
     def rank(self, words: Words) -> list[Phrase]:
         """Score every candidate phrase, best first."""
-        spellings: dict[tuple[int, ...], Counter[str]] = defaultdict(Counter)
-        frequency: Counter[int] = Counter()
-        degree: Counter[int] = Counter()
-        for terms, text in _candidates(words):
-            if self.min_words <= len(terms) <= self.max_words:
-                spellings[terms][text] += 1
-                for term in terms:
-                    frequency[term] += 1
-                    degree[term] += len(terms)
+        lengths = range(self.min_words, self.max_words + 1)
+        runs = Counter(run for run in _candidates(words) if len(run[0]) in lengths)
+        uses: Counter[tuple[int, ...]] = Counter()
+        spelling: dict[tuple[int, ...], str] = {}
+        frequency: dict[int, float] = defaultdict(int)
+        degree: dict[int, float] = defaultdict(int)
+        # The commonest spelling comes last, or the shortest of several.
+        for (terms, text), times in sorted(runs.items(), key=lambda run: (run[1], -len(run[0][1]))):
+            uses[terms] += times
+            spelling[terms] = text
+            for term in terms:
+                frequency[term] += times
+                degree[term] += times * len(terms)
         ratio = {term: degree[term] / frequency[term] for term in degree}
-        scores = dict(zip(METRICS, (degree, frequency, ratio), strict=True))[self.metric]
+        scores = {"degree": degree, "frequency": frequency, "ratio": ratio}[self.metric]
         phrases = [
             Phrase(
-                text=max(spelled, key=lambda text: (spelled[text], -len(text))),
-                score=float(sum(scores[term] for term in set(terms) - {NEGATOR})),
-                uses=spelled.total(),
-                terms=terms,
+                spelling[terms],
+                float(sum(map(scores.__getitem__, set(terms) - {NEGATOR}))),
+                times,
+                terms,
             )
-            for terms, spelled in spellings.items()
+            for terms, times in uses.items()
         ]
         return sorted(phrases, key=lambda phrase: (-phrase.score, -phrase.uses))
 
@@ -111,4 +115,4 @@ def _candidates(words: Words) -> Iterator[tuple[tuple[int, ...], str]]:
             run.pop()
         if run:
             terms, spellings = zip(*run, strict=True)
-            yield terms, " ".join(words.spellings[spelling] for spelling in spellings)
+            yield terms, " ".join(map(words.spellings.__getitem__, spellings))

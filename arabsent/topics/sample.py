@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from sklearn.utils import check_random_state
 
+from arabsent.text.normalizing import has_text
 from arabsent.text.stop_words import stop_words
 from arabsent.topics.floods import find_families
 from arabsent.topics.formulas import without_formulas
@@ -16,7 +17,7 @@ from arabsent.topics.words import Words
 
 # Past these sizes the answers stop changing, so time stops growing too.
 _TEXTS_READ = 100_000
-_TEXTS_FOR_PHRASES = 3_000
+_TEXTS_FOR_PHRASES = 2_000
 _FLOOD_COPIES, _FLOOD_SHARE = 20, 0.005
 # Many people write a word or two alike without copying each other.
 _FLOOD_TERMS = 4
@@ -43,12 +44,15 @@ class Sample:
     def draw(cls, texts: list[str], random_state: Any) -> Self:
         """Draw from the texts that hold a content word."""
         rng = check_random_state(random_state)
-        rows = rng.permutation(len(texts))[:_TEXTS_READ]
+        # Blank rows are not shuffled, so that they change no result.
+        rows = rng.permutation(np.flatnonzero(has_text(texts)))[:_TEXTS_READ]
         words = Words.read(without_formulas([texts[row] for row in rows]), stop_words())
         heads = find_families(words.presence, rng)
         copies = np.bincount(heads, minlength=len(rows))
         chosen = (copies > 0) & (words.n_terms > 0)
-        is_large = copies >= max(_FLOOD_COPIES, _FLOOD_SHARE * len(rows))
+        # Where every text is repeated, as in a file joined to itself, that alone makes no flood.
+        usual = np.median(copies[chosen]) if chosen.any() else 1
+        is_large = copies >= max(_FLOOD_COPIES * usual, _FLOOD_SHARE * len(rows))
         floods = [
             rows[heads == head]
             for head in np.flatnonzero(is_large & (words.n_terms >= _FLOOD_TERMS))

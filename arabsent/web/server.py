@@ -5,6 +5,7 @@ import json
 import logging
 import socket
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import uvicorn
@@ -66,7 +67,8 @@ def serve(
         logging.getLogger("arabsent.tables").propagate = False
         logging.getLogger("arabsent.tables").addHandler(logging.NullHandler())
         config = uvicorn.Config(app, log_level="warning", access_log=False, server_header=False)
-        uvicorn.Server(config).run([listener])
+        with suppress(KeyboardInterrupt):  # Uvicorn raises it again once it has shut down.
+            uvicorn.Server(config).run([listener])
 
 
 def create_app(

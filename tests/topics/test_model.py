@@ -47,7 +47,7 @@ def test_themes_group_the_topics(model):
 
 
 def test_it_is_seeded_and_assigns_a_text_alike_in_any_batch(model):
-    assert TopicModel().fit(TEXTS).topics_ == model.topics_
+    assert TopicModel().fit(["", *TEXTS, None]).topics_ == model.topics_
     assert model.predict(TEXTS).tolist() == model.labels_.tolist()
     assert [model.predict([text])[0] for text in TEXTS[:15]] == model.labels_[:15].tolist()
 
@@ -85,6 +85,10 @@ def test_a_flood_gets_one_topic_and_leaves_the_rest_alone():
     assert ami(SUBJECTS, real) > 0.8
     assert set(flood) == {len(model.topics_) - 1} and flood[0] not in real
     assert model.topics_[-1].is_flood and model.themes_[-1].is_flood
+
+
+def test_a_file_joined_to_itself_is_no_flood():
+    assert not any(topic.is_flood for topic in TopicModel().fit(TEXTS[:60] * 25).topics_)
 
 
 def test_topics_follow_subject_rather_than_dialect():

@@ -130,7 +130,7 @@ def test_a_file_comes_back_with_its_labels(client):
 
 
 def test_a_file_that_unpacks_past_the_limit_or_comes_as_a_form_is_refused(client):
-    answer = client.post("/api/file?name=a.txt.gz", content=gzip.compress(b"a\n" * 1_100_000))
+    answer = client.post("/api/file?name=a.txt.gz", content=gzip.compress(b"1\n" * 1_000_001))
     assert answer.status_code == 400 and "arabsent predict" in answer.json()["error"]
     assert client.post("/api/file", files={"file": b"a"}).status_code == 415
 

@@ -7,11 +7,12 @@ import numpy as np
 
 from arabsent.jobs.reporting.posts import Posts, Row
 from arabsent.topics import Rake
+from arabsent.topics.model import Subject
 
 _TYPICAL_POSTS = 3
 _MOST_VALUES = 30
 _MOST_PERIODS = 100
-# NumPy's weeks begin on a Thursday, so each unit has a shift that makes them begin on Monday.
+# NumPy's unit, and a shift in days: its weeks begin on Thursday, and ours on Monday.
 _PERIODS = {
     "hour": ("h", 0),
     "day": ("D", 0),
@@ -26,25 +27,10 @@ def by_subject(posts: Posts) -> dict[str, list[Row]]:
     if not posts.topics:
         return {"themes": [], "topics": []}
     model = posts.model
-    tables: dict[str, list[Row]] = {}
-    for table, subjects, labels in (
-        ("themes", model.themes_, model.theme_of(model.labels_)),
-        ("topics", model.topics_, model.labels_),
-    ):
-        tables[table] = [
-            {table[:-1]: subject.number}
-            | {
-                key: value
-                for key, value in asdict(subject).items()
-                if key not in ("number", "size")
-            }
-            | counts
-            | {"typical_posts": posts.typical(labels == number, _TYPICAL_POSTS)}
-            for number, (subject, counts) in enumerate(
-                zip(subjects, posts.tally(labels, len(subjects)), strict=True)
-            )
-        ]
-    return tables
+    return {
+        "themes": _subject_rows(posts, "theme", model.themes_, model.theme_of(model.labels_)),
+        "topics": _subject_rows(posts, "topic", model.topics_, model.labels_),
+    }
 
 
 def by_time(posts: Posts, dates: np.ndarray) -> tuple[str, list[Row], list[Row]]:
@@ -61,8 +47,8 @@ def by_time(posts: Posts, dates: np.ndarray) -> tuple[str, list[Row], list[Row]]
     starts = np.arange(steps.min(), steps.max() + 1)
     groups = np.full(len(dates), -1)
     groups[~np.isnat(dates)] = (steps - steps.min()).astype(int)
-    names = np.datetime_as_string(starts - shift, unit="m" if period == "hour" else "D").tolist()
-    keys = [{"period": name} for name in names]
+    starts = (starts - shift).astype(f"datetime64[{'m' if period == 'hour' else 'D'}]")
+    keys = [{"period": str(start)} for start in starts]
     timeline = [key | row for key, row in zip(keys, posts.tally(groups, len(keys)), strict=True)]
     return period, timeline, _by_topic_too(posts, groups, keys)
 
@@ -88,6 +74,19 @@ def by_value(posts: Posts, column: str, values: list[str]) -> tuple[list[Row], l
         )
     ]
     return rows, _by_topic_too(posts, groups, keys)
+
+
+def _subject_rows(
+    posts: Posts, kind: str, subjects: list[Subject], labels: np.ndarray
+) -> list[Row]:
+    rows = []
+    for subject, counts in zip(subjects, posts.tally(labels, len(subjects)), strict=True):
+        row = {kind: subject.number} | asdict(subject) | counts
+        del row["number"], row["size"]
+        rows.append(
+            row | {"typical_posts": posts.typical(labels == subject.number, _TYPICAL_POSTS)}
+        )
+    return rows
 
 
 def _by_topic_too(posts: Posts, groups: np.ndarray, keys: list[Row]) -> list[Row]:

@@ -61,8 +61,9 @@ class Posts:
 
     def typical(self, wanted: np.ndarray, count: int) -> list[str]:
         """The wanted posts that lie nearest to the centre of their topic."""
-        rows = self.best(wanted, self.model.similarities_)[:count] if self.topics else []
-        return [self.texts[row] for row in rows]
+        if not self.topics:
+            return []
+        return [self.texts[row] for row in self.best(wanted, self.model.similarities_)[:count]]
 
     @cached_property
     def has_label(self) -> dict[str, np.ndarray]:
