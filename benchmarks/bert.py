@@ -21,12 +21,12 @@ from benchmarks.small_models import MINILM
 
 ENCODED = 384
 TRAINED_ON = "ajgt"
-UNLABELLED = {"arsentd_lev": 1500, "oclar": 1500, "astd": 1500, "saudi_banks": 1500}
+UNLABELLED = ("arsentd_lev", "oclar", "saudi_banks")
 
 
 def timed(work, *arguments):
-    start = time.perf_counter()
-    return work(*arguments), time.perf_counter() - start
+    start = time.process_time()
+    return work(*arguments), time.process_time() - start
 
 
 def encode(folder, model):
@@ -71,20 +71,21 @@ def fine_tune(folder, model):
             flush=True,
         )
 
-    # The shipped supervised knowledge has seen these training rows and their neighbours.
-    ArabicClassifier(knowledge="vectors").fit(*lessons)  # Compiles its kernels.
-    report("default", *timed(ArabicClassifier(knowledge="vectors").fit, *lessons))
+    # The shipped supervised knowledge has seen this corpus's labels, so it stays out.
+    default = ArabicClassifier(knowledge="vectors").fit(*lessons)  # Compiles its kernels.
+    report("default", *timed(default.fit, *lessons))
     bert, seconds = timed(BertClassifier(model, verbose=True).fit, *lessons)
     report(f"{model}, step {bert.best_step_} of {bert.history_[-1]['step']}", bert, seconds)
 
     unlabelled = list(lessons[0])
-    for name, count in UNLABELLED.items():
-        unlabelled += corpora.train_and_test(folder, name)[0].text[:count].tolist()
-    distilled, seconds = timed(distill, bert, unlabelled)
+    for name in UNLABELLED:
+        unlabelled += corpora.train_and_test(folder, name)[0].text[:800].tolist()
+    distilled, seconds = timed(distill, bert, unlabelled, default)
     print(distilled)
     report("distilled", distilled.student, seconds)
 
 
 if __name__ == "__main__":
+    torch.set_num_threads(1)  # With CPU time as the clock, every figure is for one core.
     task = {"encode": encode, "fine-tune": fine_tune}[sys.argv[2]]
     task(sys.argv[1], sys.argv[3] if len(sys.argv) > 3 else MINILM)

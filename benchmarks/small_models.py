@@ -46,43 +46,54 @@ def tiny_translator(folder, texts, family="mbart-25"):
     return folder
 
 
-def borrowed_pieces(texts):
-    """The sentence pieces of MiniLM that `texts` need, with their scores and their vectors.
+def small_mbart(folder, texts, vocabulary=6000, width=96, spread=0.15):
+    """An untrained mBART-25 of one layer a side, small enough to train on a CPU in minutes.
 
-    MiniLM has mBART's pieces, and its vectors lie close together for words that mean the same.
+    So that a few thousand pairs can teach it something, it starts as a word-for-word translator:
+    its embeddings are MiniLM's, in which words of like meaning lie together across languages, and
+    its decoder attends to the same place in the source. Returns its number of parameters.
     """
-    tokenizer = transformers.AutoTokenizer.from_pretrained(MINILM)
-    pieces = json.loads(tokenizer.backend_tokenizer.to_str())["model"]["vocab"]
-    counts = Counter(number for ids in tokenizer(texts)["input_ids"] for number in ids)
-    letters = set("".join(texts))
-    kept = [
-        number
-        for number, (piece, _) in enumerate(pieces)
-        if piece not in SPECIAL and (counts[number] > 1 or piece in letters)
-    ]
-    vectors = transformers.AutoModel.from_pretrained(MINILM).get_input_embeddings().weight.detach()
-    return [tuple(pieces[number]) for number in kept], vectors[kept].half()
-
-
-def small_mbart(folder, pieces, vectors, spread=0.15, dropout=0.2):
-    """An untrained mBART-25 of three layers a side, whose embeddings start from `vectors`."""
+    pieces, vectors = _commonest_pieces(texts, vocabulary)
     tokenizer = _mbart_tokenizer(pieces, "mbart-25")
-    network = _seq2seq(tokenizer, False, width=vectors.shape[1], layers=3, heads=6, dropout=dropout)
-    centred = vectors.float() - vectors.float().mean(0)
+    network = _seq2seq(tokenizer, nllb=False, width=width, layers=1, heads=1, dropout=0.0)
+    left, sizes, _ = torch.linalg.svd(vectors - vectors.mean(0), full_matrices=False)
+    reduced = torch.nn.functional.layer_norm((left * sizes)[:, :width], (width,))
     with torch.no_grad():
-        # Wide embeddings move little under Adam, so words that training never saw stay in place.
         table = network.get_input_embeddings().weight.normal_(std=spread)
-        table[len(SPECIAL) : len(SPECIAL) + len(pieces)] = centred * spread / centred.std()
-        network.model.decoder.layer_norm.weight.fill_(0.05 / spread)
+        table[len(SPECIAL) : len(SPECIAL) + len(pieces)] = spread * reduced
         for side in (network.model.encoder, network.model.decoder):
             places = side.embed_positions.weight
-            angles = torch.arange(len(places))[:, None] / torch.logspace(
-                0, 2.5, places.shape[1] // 2
-            )
-            places.copy_(spread * torch.cat([angles.sin(), angles.cos()], dim=1))
+            angles = torch.arange(len(places))[:, None] / torch.logspace(0, 1.5, width // 2)
+            waves = torch.stack([angles.sin(), angles.cos()], dim=2).flatten(1)
+            places.copy_(spread * waves)
+        network.model.decoder.layer_norm.weight.fill_(0.5)
+        attention = network.model.decoder.layers[-1].encoder_attn
+        for projection in (
+            attention.q_proj,
+            attention.k_proj,
+            attention.v_proj,
+            attention.out_proj,
+        ):
+            torch.nn.init.eye_(projection.weight)
     network.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
     return network.num_parameters()
+
+
+def _commonest_pieces(texts, count):
+    """MiniLM's sentence pieces, which are also mBART's, with their scores and their vectors."""
+    tokenizer = transformers.AutoTokenizer.from_pretrained(MINILM)
+    pieces = json.loads(tokenizer.backend_tokenizer.to_str())["model"]["vocab"]
+    uses = Counter(number for ids in tokenizer(texts)["input_ids"] for number in ids)
+    common = {number for number, _ in uses.most_common(count)}
+    letters = {letter for number in common for letter in pieces[number][0]}
+    kept = [
+        number
+        for number, (piece, _) in enumerate(pieces)
+        if piece not in SPECIAL and (number in common or piece in letters)
+    ]
+    vectors = transformers.AutoModel.from_pretrained(MINILM).get_input_embeddings().weight.detach()
+    return [tuple(pieces[number]) for number in kept], vectors[kept]
 
 
 def _mbart_tokenizer(pieces, family):

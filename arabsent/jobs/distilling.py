@@ -6,6 +6,7 @@ from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
+from sklearn.base import clone
 
 from arabsent.classifiers.default import ArabicClassifier
 from arabsent.errors import ArabsentError
@@ -38,7 +39,14 @@ class Distilled(NamedTuple):
         )
 
 
-def distill(teacher: Any, texts: Texts, *, seed: int = 0, verbose: bool = False) -> Distilled:
+def distill(
+    teacher: Any,
+    texts: Texts,
+    student: ArabicClassifier | None = None,
+    *,
+    seed: int = 0,
+    verbose: bool = False,
+) -> Distilled:
     """Fit an `ArabicClassifier` to a teacher's probabilities for unlabelled texts.
 
     Parameters
@@ -47,6 +55,8 @@ def distill(teacher: Any, texts: Texts, *, seed: int = 0, verbose: bool = False)
         Fitted, with `predict_proba` over raw texts.
     texts : sequence of str
         Texts like those to be scored later. Blank and repeated ones are left out.
+    student : ArabicClassifier, optional
+        The settings to fit with, if not the default ones.
     seed : int, default=0
         Chooses the tenth of the texts on which agreement is measured.
     verbose : bool, default=False
@@ -65,12 +75,12 @@ def distill(teacher: Any, texts: Texts, *, seed: int = 0, verbose: bool = False)
     if unused := sorted(set(teacher.classes_.tolist()) - set(answers.tolist())):
         log.warning(f"The teacher gave no text the label {unused[0]!r}: add texts that have it.")
 
-    def student(taught: np.ndarray) -> ArabicClassifier:
+    def fitted(taught: np.ndarray) -> ArabicClassifier:
         lessons = list(compress(rows, taught)), probabilities[taught], teacher.classes_
-        return ArabicClassifier().fit_proba(*lessons)
+        return clone(student or ArabicClassifier(random_state=seed)).fit_proba(*lessons)
 
-    agreement = np.mean(student(~held).predict(list(compress(rows, held))) == answers[held])
-    return Distilled(student(np.ones_like(held)), len(rows), int(held.sum()), float(agreement))
+    agreement = np.mean(fitted(~held).predict(list(compress(rows, held))) == answers[held])
+    return Distilled(fitted(np.ones_like(held)), len(rows), int(held.sum()), float(agreement))
 
 
 def distill_file(

@@ -31,6 +31,7 @@ _MARK = regex.compile(
     "({}\n)".format("\n|".join([_ADDRESS, _MENTION, _HASHTAG, _EMOJI, _EMOTICON, r"\r\n?|\n"])),
     regex.VERBOSE,
 )
+_LONGEST_SENTENCE = 80  # Words and marks. Models are trained on sentences, and skip parts of more.
 _LETTER = regex.compile(r"\p{L}")
 _WORD = regex.compile(r"\w+")
 _HUMP = regex.compile(r"_+|(?<=\p{Ll})(?=[\p{Lu}\d])|(?<=[\p{Lu}\d])(?=\p{Lu}\p{Ll})")
@@ -100,7 +101,7 @@ def _split(text: str) -> Iterator[list[tuple[str, bool]]]:
         for piece in [part] if is_mark else html.unescape(part).split():
             pieces.append((piece if piece.strip() else "\n", is_mark))
             stops = not is_mark and _STOP.search(piece) and not _ABBREVIATION.fullmatch(piece)
-            if stops or not piece.strip():
+            if stops or not piece.strip() or len(pieces) == _LONGEST_SENTENCE:
                 yield pieces
                 pieces = []
     if pieces:

@@ -23,6 +23,15 @@ def pick_device(name: str | None) -> torch.device:
 
 
 @contextmanager
+def enough_memory(cure: str) -> Iterator[None]:
+    """Turn an accelerator's lack of memory into one line that gives the `cure`."""
+    try:
+        yield
+    except torch.OutOfMemoryError as error:
+        raise ArabsentError(f"The GPU ran out of memory. {cure}") from error
+
+
+@contextmanager
 def seeded(seed: int, device: torch.device) -> Iterator[None]:
     """Seed torch for a block, and leave the caller's random state as it was."""
     accelerator = {} if device.type == "cpu" else {"device_type": device.type}

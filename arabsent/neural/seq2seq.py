@@ -15,7 +15,7 @@ from arabsent.errors import ArabsentError
 from arabsent.neural import checkpoints
 from arabsent.neural.batching import TokenIds, by_length, padded
 from arabsent.neural.languages import Direction, Family, Repertoire
-from arabsent.neural.runtime import pick_device
+from arabsent.neural.runtime import enough_memory, pick_device
 from arabsent.neural.schedule import Schedule
 from arabsent.neural.training import Measures, ResumeFile, fine_tune
 
@@ -50,6 +50,7 @@ class Seq2Seq:
         self.forced_first = None if starts_from_language else language
 
     @cached_property
+    @enough_memory("Use the device cpu.")
     def network(self) -> Any:
         kinds = MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING
         network = checkpoints.read_weights(kinds, self.config, self.repertoire.model)
@@ -147,6 +148,7 @@ class Seq2Seq:
             for file in sorted(Path(draft).iterdir(), key=lambda file: file.name == "config.json"):
                 file.replace(folder / file.name)
 
+    @enough_memory("Use the device cpu.")
     def _generate(self, sources: TokenIds, beams: int) -> list[str]:
         ids, mask = padded(sources, self.tokenizer.pad_token_id, self.device)
         longest = min(3 * ids.shape[1] + 8, self.max_tokens)  # Only a loop gets this far.

@@ -14,7 +14,7 @@ from arabsent.atomic import atomic_write
 from arabsent.errors import ArabsentError
 from arabsent.neural.batching import shuffled
 from arabsent.neural.progress import progress_bar
-from arabsent.neural.runtime import seeded
+from arabsent.neural.runtime import enough_memory, seeded
 from arabsent.neural.schedule import Schedule
 
 Measures = dict[str, float]
@@ -61,6 +61,7 @@ class ResumeFile:
             self._next_write = start + 10 * (time.monotonic() - start)
 
 
+@enough_memory("Use a smaller batch size, or the device cpu.")
 def fine_tune(
     network: torch.nn.Module,
     schedule: Schedule,

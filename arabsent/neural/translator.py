@@ -158,11 +158,12 @@ class Translator(TextToText):
             Seeds the split, the batches and the dropout.
         """
         sources, targets = self._pairs(sources, targets)
-        folder = _output_folder(folder)
+        folder = _output_folder(folder, self.model)
         from arabsent.neural.seq2seq import Seq2Seq
         from arabsent.neural.training import ResumeFile
 
-        seq2seq = Seq2Seq(*self._settings())  # Not the shared one: its weights will change.
+        _open.cache_clear()  # Training needs the memory, and a model of its own to change.
+        seq2seq = Seq2Seq(*self._settings())
         tokens = seq2seq.tokenize_pairs(sources, targets)
         usable = _within(seq2seq.max_tokens, *tokens)
         held = held_out([sources, targets], usable, HELD_OUT_SHARE, seed)
@@ -170,7 +171,14 @@ class Translator(TextToText):
         if not len(validation):
             raise ArabsentError("There are too few different pairs to hold a tenth of them out.")
         schedule = Schedule(
-            len(training), epochs, batch_size, learning_rate, 0.01, validate_every, patience, seed
+            rows=len(training),
+            epochs=epochs,
+            batch_size=batch_size,
+            learning_rate=learning_rate,
+            weight_decay=0.01,
+            validate_every=validate_every,
+            patience=patience,
+            seed=seed,
         )
         identity = _digest(self._origin(), astuple(schedule), sources, targets)
 
@@ -265,12 +273,16 @@ def _within(limit: int, sources: Any, targets: Any) -> np.ndarray:
     return fits
 
 
-def _output_folder(path: str | os.PathLike[str]) -> Path:
+def _output_folder(path: str | os.PathLike[str], model: str | os.PathLike[str]) -> Path:
     folder = Path(path)
     if not folder.resolve().parent.is_dir():
         raise ArabsentError(f"Cannot write {path}: the folder {folder.parent} does not exist.")
     if folder.exists() and not folder.is_dir():
         raise ArabsentError(f"Cannot write {path}: it is a file, and a translator is a folder.")
+    if folder.resolve() == Path(model).resolve():
+        raise ArabsentError(
+            f"Cannot write {path}: it is the model to start from. Name a new folder."
+        )
     config = folder / "config.json"
     if config.exists() and b'"arabsent_directions"' not in config.read_bytes():
         raise ArabsentError(f"{path} holds a model that arabsent did not train. Name a new folder.")

@@ -66,6 +66,8 @@ def test_a_long_sentence_is_translated_to_its_end(tuned, monkeypatch):
     monkeypatch.setattr(Seq2Seq, "_generate", echo)
     long = "food very good " * 200 + "awful"
     assert tuned.translator.transform([long, "bank bad"]) == [long, "bank bad"]
+    seq2seq = Seq2Seq(tuned.translator.model, ("en", "levantine"), "cpu")
+    assert list(seq2seq.translate([long], beams=1)) == [{long: long}]
 
 
 def test_awkward_characters_do_not_crash(tuned):
@@ -134,6 +136,8 @@ def test_bad_training_input_is_refused_before_anything_is_written(stock, english
     assert not folder.exists()
     with pytest.raises(ArabsentError, match="did not train"):
         translator.fine_tune(english, arabic, stock["nllb"])
+    with pytest.raises(ArabsentError, match="the model to start from"):
+        translator.fine_tune(english, arabic, stock["mbart-25"])
 
 
 def test_an_interrupted_run_resumes_to_the_same_weights(
