@@ -23,7 +23,7 @@ def call_each(
     waiting = dict(calls)
     # Workers share large matrices as memory maps; some fits need those to be writable.
     parallel = Parallel(n_jobs, return_as="generator_unordered", batch_size=1, mmap_mode="c")
-    # Bare arguments would be scattered by the Dask backend, and lost with the worker that held them.
+    # The Dask backend would scatter bare arguments, which then die with the worker they are on.
     tasks = (delayed(_call)(key, partial(function, *calls[key])) for key in calls)
     try:
         for key, result in parallel(tasks):

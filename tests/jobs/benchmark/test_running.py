@@ -14,6 +14,7 @@ from sklearn.svm import LinearSVC
 
 from arabsent.corpus.splits import kfold
 from arabsent.jobs.benchmark import benchmark, grid_of_pipelines
+from arabsent.jobs.cluster import joblib_on
 from arabsent.jobs.pool import call_each
 from arabsent.jobs.result_formats import as_text
 from arabsent.metrics.scores import score
@@ -107,7 +108,9 @@ def test_workers_give_the_same_scores(noisy, saved):
     assert figures(alone) == figures(together)
 
 
-def test_a_call_that_kills_its_worker_fails_alone():
+@pytest.fixture
+def double():
+    """A function that kills its worker when it is given 2."""
     parent = os.getpid()
 
     def double(number):
@@ -115,19 +118,26 @@ def test_a_call_that_kills_its_worker_fails_alone():
             os._exit(1)
         return 2 * number
 
+    return double
+
+
+def test_a_call_that_kills_its_worker_fails_alone(double):
     results = dict(call_each(double, {"a": (1,), "b": (2,), "c": (3,)}, n_jobs=2))
     assert "process died" in results.pop("b").reason
     assert results == {"a": 2, "c": 6}
 
 
-def test_a_cluster_gives_the_same_scores(noisy, saved):
+def test_a_cluster_gives_the_same_scores_and_reports_a_killed_worker(noisy, saved, double):
     distributed = pytest.importorskip("distributed")
     path = saved(noisy)
     with distributed.LocalCluster(
-        n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None
+        n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address="127.0.0.1:0"
     ) as cluster:
         results = benchmark([path], three_pipelines(), scheduler=cluster.scheduler_address)
         assert cluster.scheduler.n_tasks >= 5 + 15
+        cluster.scheduler.allowed_failures = 0
+        with joblib_on(cluster.scheduler_address):
+            assert "process died" in dict(call_each(double, {"b": (2,)}, -1))["b"].reason
     assert figures(results) == figures(benchmark([path], three_pipelines()))
 
 
