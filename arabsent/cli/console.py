@@ -49,28 +49,26 @@ def console() -> Iterator[None]:
 
 
 class _Notes(logging.Handler):
-    """Prints log records and warnings as plain lines on standard error."""
+    """Prints log records and warnings as plain lines on standard error, each of them once."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._warned: set[str] = set()
+        self._said: set[str] = set()
 
     def emit(self, record: logging.LogRecord) -> None:
         if record.levelno >= logging.WARNING:
             self.warn(record.getMessage())
         else:
-            _say(record.getMessage())
+            self._say(record.getMessage())
 
     def warn(self, message: Warning | str, *_: Any, **__: Any) -> None:
-        line = " ".join(str(message).split())
-        if line not in self._warned:  # Each fold of a cross-validation would repeat it.
-            self._warned.add(line)
-            _say(f"Warning: {line}")
+        self._say(f"Warning: {' '.join(str(message).split())}")
 
-
-def _say(line: str) -> None:
-    wipe_progress_bar = "\r\x1b[K" if sys.stderr.isatty() else ""
-    click.echo(wipe_progress_bar + line, err=True)
+    def _say(self, line: str) -> None:
+        if line not in self._said:  # Each fold, or each of many files, would repeat it.
+            self._said.add(line)
+            wipe_progress_bar = "\r\x1b[K" if sys.stderr.isatty() else ""
+            click.echo(wipe_progress_bar + line, err=True)
 
 
 def _unwind(number: int, _: Any) -> None:

@@ -2,6 +2,7 @@
 
 import logging
 import uuid
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, TypeVar
@@ -48,8 +49,28 @@ def joblib_on(scheduler: str | None) -> Iterator[None]:
     with ExitStack() as stack:
         if scheduler:
             client = stack.enter_context(connect(scheduler))
-            stack.enter_context(joblib.parallel_config(backend="dask", client=client))
+            stack.enter_context(joblib.parallel_config(backend=_joblib_backend(client)))
+            # Data travels inside each task on purpose, so that a lost worker loses none.
+            stack.enter_context(warnings.catch_warnings())
+            warnings.filterwarnings("ignore", "Sending large graph")
         yield
+
+
+def _joblib_backend(client: Any) -> Any:
+    from joblib._dask import DaskDistributedBackend
+
+    class Backend(DaskDistributedBackend):
+        def effective_n_jobs(self, n_jobs: int) -> int:
+            # Told of one thread, as while a worker restarts, joblib would do the work here.
+            return max(2, sum(client.nthreads().values()))
+
+        def submit(self, func: Any, callback: Any = None) -> Any:
+            # joblib's own never reports a task that kills its workers, and waits for it for ever.
+            future = super().submit(func, callback)
+            future.add_done_callback(lambda done: done.exception() and callback(done.exception()))
+            return future
+
+    return Backend(client=client)
 
 
 @contextmanager

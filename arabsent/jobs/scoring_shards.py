@@ -5,6 +5,7 @@ import hashlib
 import json
 import logging
 import os
+import shutil
 import tempfile
 from collections import Counter
 from collections.abc import Iterable
@@ -149,13 +150,15 @@ class _Job:
             )
             for path in (shard.target, shard.receipt):
                 path.parent.mkdir(parents=True, exist_ok=True)
+            if shard.target.exists():
+                shutil.copymode(shard.target, draft)  # A private file stays private.
             draft.replace(shard.target)
             receipt = vars(summary) | {"stamp": [*stamp, _file_stamp(shard.target)]}
             with atomic_write(shard.receipt) as file:
                 file.write(json.dumps(receipt).encode())
         except (ArabsentError, OSError) as error:
             return f"{shard.source}: {str(error).removeprefix(f'{shard.source}: ')}"
-        log.info(f"{shard.target.name}: {summary.rows:,} rows.")
+        log.info(f"{shard.target}: {summary.rows:,} rows.")
         return summary
 
 

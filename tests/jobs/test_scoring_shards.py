@@ -65,7 +65,8 @@ def test_only_what_changed_is_redone(posts, tmp_path, caplog):
         caplog.clear()
         summary = score_files([posts], out, models)
         assert summary.rows == summary.labels["m"].total() == 120
-        return sorted(line.split(":")[0] for line in caplog.messages if line.endswith(" rows."))
+        done = [line.rpartition(":")[0] for line in caplog.messages if line.endswith(" rows.")]
+        return sorted(map(os.path.basename, done))
 
     assert len(redone()) == 6
     assert redone() == []
