@@ -1,14 +1,32 @@
 """How our Numba kernels are compiled, and how they share the cores."""
 
+import logging
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 import numba
+from llvmlite import ir
+from numba.core import event
+from numba.extending import intrinsic
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+
+class _FirstRunNotice(event.Listener):
+    """Numba reports only real compiling, not loading from its cache."""
+
+    def on_start(self, compiling: Any) -> None:
+        if compiling.data["dispatcher"].py_func.__module__.startswith("arabsent"):
+            logging.getLogger("arabsent").info("First run: compiling, which takes a few seconds.")
+
+    def on_end(self, compiling: Any) -> None:
+        """Nothing to say."""
+
+
+event.register("numba:compile", _FirstRunNotice())
 
 
 def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
@@ -30,6 +48,22 @@ def helper(function: Callable[..., Any]) -> Any:
     """
     options = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     return numba.njit(error_model="numpy", **options)(function)
+
+
+@intrinsic
+def prefetch(_typing: Any, array: Any, item: Any) -> Any:
+    """In a kernel: start to bring a contiguous array's item into the cache. Any index is safe."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), ir.IntType(8).as_pointer())
+        flags = [ir.IntType(32)(flag) for flag in (0, 3, 1)]  # To read, to keep, as data.
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *(flag.type for flag in flags)])
+        call = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        builder.call(call, [address, *flags])
+        return context.get_dummy_value()
+
+    return numba.void(array, item), generate
 
 
 def thread_count(n_jobs: int | None) -> int:

@@ -87,7 +87,7 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
     def fit_proba(
         self, X: Texts, probabilities: Any, classes: Sequence[Any], sample_weight: Any = None
     ) -> Self:
-        """Learn from another model's probabilities: a row for each text, a column for each class."""
+        """Learn from another model's probabilities, with a column for each of `classes`."""
         from arabsent.classifiers.fitting import fit_scorer
 
         texts, labels = as_texts(X), np.asarray(classes)

@@ -20,7 +20,7 @@ from arabsent.text.normalizing import Tokens, map_tokens, tokens_of
 from arabsent.text.stop_words import negators
 
 _LOSS_WEIGHT_ALONE = 1.0
-_LOSS_WEIGHT_WITH_SCORES = 0.4
+_LOSS_WEIGHT_WITH_SCORES = 0.3
 _VECTOR_SCALE = 1.2
 _SCORE_SCALE = 1.0
 _FEW_TEXTS = 500  # Below this, a pair or a piece that occurs once is still worth a weight.

@@ -54,7 +54,7 @@ class KeyIndex:
 
 
 def key_gaps(ascending: np.ndarray) -> np.ndarray:
-    """How 32-bit keys are stored: the gaps between sorted ones pack to about half of what the keys do."""
+    """How sorted 32-bit keys are stored. Their gaps pack to about half of what they do."""
     return np.diff(ascending, prepend=np.uint64(0)).astype(np.uint32)
 
 

@@ -5,13 +5,14 @@ Saved models rely on what these do. A change in behaviour needs a new `FEATURISE
 
 import numpy as np
 
-from arabsent.compiled import helper, kernel
+from arabsent.compiled import helper, kernel, prefetch
 from arabsent.features.key_index import MISSING, find_row
 from arabsent.features.ngram_kernel import character_keys, joined_key, word_keys
 from arabsent.text.characters import DIGIT, MARK
 
 SHORTEST_PIECE, LONGEST_PIECE = PIECES = (2, 5)
 NEGATION_SCOPE = 2
+ROOM = 3 + LONGEST_PIECE  # More terms than a character can give rise to.
 # Tables keep 32 bits of a key. That halves a model file, and confuses one term in ten thousand.
 KEPT_BITS = np.uint64(0xFFFFFFFF)
 _NEGATED = np.uint64(0xA4093822299F31D0)
@@ -59,10 +60,15 @@ def _add(total: np.ndarray, target: int, values: np.ndarray, row: int, share: np
 
 
 @helper
-def _find_rows(slots: np.ndarray, keys: np.ndarray, count: int, rows: np.ndarray) -> None:
-    """A loop of its own, so that the processor waits for many look-ups at once."""
-    for number in range(np.uint64(count)):
+def _find_rows(
+    slots: np.ndarray, values: np.ndarray, keys: np.ndarray, rows: np.ndarray, first: int, end: int
+) -> None:
+    """The table is larger than the cache, so ask for all that is needed before reading any."""
+    for number in range(np.uint64(first), np.uint64(end)):
+        prefetch(slots, keys[number] & np.uint64(len(slots) - 1))
+    for number in range(np.uint64(first), np.uint64(end)):
         rows[number] = find_row(slots, keys[number] & KEPT_BITS)
+        prefetch(values, rows[number] * values.shape[1])
 
 
 @kernel
@@ -83,42 +89,45 @@ def sum_terms(
 
     A word that the table lacks is the sum of its character n-grams. Also gives each text's
     number of tokens, and the share of its letters that are in words with no known n-gram.
-    The rows of `key_room` and `room` hold 4 numbers for each cell of the longest text, and 8 more.
+    The rows of `key_room` and `room` hold `ROOM` numbers for each cell of the longest text.
     """
-    words, keys, starts, word_rows, rows = key_room[0], key_room[1], room[0], room[1], room[2]
-    owners = room[3:].T
+    keys, starts, rows, owners = key_room, room[0], room[1], room[2:].T
     whole, half = np.float32(1), np.float32(0.5)
     first_word = 0
     for text in range(len(ends)):
-        count = word_keys(cells, ends[text - 1] + 1 if text else 0, ends[text], words, starts)
-        _find_rows(slots, words, count, word_rows)
+        # `keys` takes the words, then the pairs and negated words, then the unknown words' pieces.
+        words = word_keys(cells, ends[text - 1] + 1 if text else 0, ends[text], keys, starts)
+        terms = size = words + _contexts(keys, words, negators, keys[words:], owners[words:])
+        _find_rows(slots, values, keys, rows, 0, terms)
+        for word in range(words):
+            if rows[word] == MISSING:
+                start, end = starts[word], starts[word + 1] - 1
+                owners[word, 0] = size
+                size = character_keys(cells, start, end, SHORTEST_PIECE, LONGEST_PIECE, keys, size)
+                owners[word, 1] = size
+        _find_rows(slots, values, keys, rows, terms, size)
+
+        for term in range(words, terms):
+            if rows[term] != MISSING and by_word:
+                _add(sums, first_word + owners[term, 0], values, rows[term], half)
+                _add(sums, first_word + owners[term, 1], values, rows[term], half)
+            elif rows[term] != MISSING:
+                _add(sums, text, values, rows[term], whole)
         letters = unknown_letters = 0
-        for word in range(count):
-            target = first_word + word if by_word else text
-            start, end = starts[word], starts[word + 1] - 1
-            length = (end - start) * (cells[start] & MARK != 0) * (cells[start] & DIGIT == 0)
+        for word in range(words):
+            target, cell = first_word + word if by_word else text, cells[starts[word]]
+            length = (
+                (starts[word + 1] - 1 - starts[word]) * (cell & MARK != 0) * (cell & DIGIT == 0)
+            )
             letters += length
-            if word_rows[word] != MISSING:
-                _add(sums, target, values, word_rows[word], whole)
+            if rows[word] != MISSING:
+                _add(sums, target, values, rows[word], whole)
                 continue
-            size = character_keys(cells, start, end, SHORTEST_PIECE, LONGEST_PIECE, keys, 0)
-            _find_rows(slots, keys, size, rows)
-            for piece in range(size):
+            for piece in range(owners[word, 0], owners[word, 1]):
                 if rows[piece] != MISSING:
                     _add(sums, target, values, rows[piece], whole)
                     length = 0
             unknown_letters += length
-
-        size = _contexts(words, count, negators, keys, owners)
-        _find_rows(slots, keys, size, rows)
-        for context in range(size):
-            if rows[context] == MISSING:
-                continue
-            if by_word:
-                _add(sums, first_word + owners[context, 0], values, rows[context], half)
-                _add(sums, first_word + owners[context, 1], values, rows[context], half)
-            else:
-                _add(sums, text, values, rows[context], whole)
-        first_word += count
-        lengths[text] = count
+        first_word += words
+        lengths[text] = words
         unknown[text] = unknown_letters / max(letters, 1)

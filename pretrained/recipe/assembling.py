@@ -1,0 +1,90 @@
+"""From the pooled models to what ships: the knowledge, and the ready classifiers."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from arabsent.classifiers.default import ArabicClassifier
+from arabsent.classifiers.fitting import as_stored
+from arabsent.classifiers.knowledge import CORRECTION_STEP, Knowledge, fingerprints
+from arabsent.classifiers.labels import label_array
+from arabsent.classifiers.scorer import Scorer
+from arabsent.features.key_index import KeyIndex
+from arabsent.features.term_table import TermTable, add_tables
+from arabsent.features.terms import keys_of_words
+from arabsent.features.vectors import SubwordVectors
+from arabsent.text.characters import Steps, character_tables
+from arabsent.text.normalizing import tokens_of
+from pretrained.recipe.corpora import CLASSES
+from pretrained.recipe.pooling import Pool, PooledModel
+
+Models = Mapping[str, PooledModel]
+
+# The size at which each task's scores are offered as features. Dialect seldom bears on a label.
+FEATURE_SCALE = {"sentiment": 1.0, "hate": 1.0, "dialect": 0.25}
+# A model finds less abuse in a source that it never saw than in those that it did.
+_FAVOUR = {"hate": 1.1, "offensive": 1.6}
+_COMMON_WORD = 25
+
+
+def classifier(task: str, models: Models) -> ArabicClassifier:
+    """A task's model, with the test for other languages as its last column."""
+    model, foreign = models[task], _foreign_odds(models["foreign"])
+    table, _ = _side_by_side([model, foreign])
+    scorer = Scorer(
+        character_tables(Steps()),
+        as_stored(table),
+        np.r_[model.bias, foreign.bias],
+        np.r_[model.length_weight, foreign.length_weight],
+        np.array([_FAVOUR.get(name, 1.0) for name in CLASSES[task]]),
+    )
+    frequency = model.frequency[model.table.index.find(keys_of_words(tokens_of(model.words)))]
+    common = [word for word, n in zip(model.words, frequency, strict=True) if n >= _COMMON_WORD]
+    return ArabicClassifier().adopt(scorer, label_array(list(CLASSES[task])), common)
+
+
+def knowledge(models: Models, vectors: SubwordVectors) -> Knowledge:
+    """Every task's scores in one table, with no row marked as seen."""
+    foreign = _foreign_odds(models["foreign"])
+    parts = [_times(models[task], _contrasts(task)) for task in FEATURE_SCALE]
+    table, words = _side_by_side([*parts, foreign])
+    foreign_bias = float(foreign.bias[0]), float(foreign.length_weight[0])
+    corrections = np.empty((0, table.values.shape[1]), dtype=np.int8)
+    return Knowledge(vectors, table, words, foreign_bias, KeyIndex(), corrections)
+
+
+def mark_seen(knowledge: Knowledge, pools: Mapping[str, Pool], fold_of: Mapping[str, int]) -> None:
+    """Note each training row, and how its scores differ in the fold that left it out."""
+    seen = {task: pools[task].rows.dropna(subset="seen_as") for task in FEATURE_SCALE}
+    marks = {task: knowledge.seen.add(fingerprints(rows.seen_as)) for task, rows in seen.items()}
+    corrections = np.zeros((len(knowledge.seen), knowledge.scores.values.shape[1]))
+    column = 0
+    for task, rows in seen.items():
+        scores, contrasts = pools[task].scores, _contrasts(task)
+        change = scores[:, rows.key.map(fold_of), rows.index] - scores[:, 0, rows.index]
+        corrections[marks[task], column : column + contrasts.shape[1]] = change.T @ contrasts
+        column += contrasts.shape[1]
+    knowledge.corrections = np.rint(corrections / CORRECTION_STEP).clip(-127, 127).astype(np.int8)
+
+
+def _contrasts(task: str) -> np.ndarray:
+    """Scores add up to zero over the classes, so one column fewer holds them."""
+    centring = np.eye(len(CLASSES[task])) - 1 / len(CLASSES[task])
+    return np.linalg.qr(centring)[0][:, :-1] * FEATURE_SCALE[task]
+
+
+def _foreign_odds(model: PooledModel) -> PooledModel:
+    return _times(model, np.array([[1.0], [-1.0]]))
+
+
+def _times(model: PooledModel, matrix: np.ndarray) -> PooledModel:
+    bias, length_weight = model.bias @ matrix, model.length_weight @ matrix
+    return PooledModel(model.table.times(matrix), bias, length_weight, model.words, model.frequency)
+
+
+def _side_by_side(models: list[PooledModel]) -> tuple[TermTable, list[str]]:
+    widths = [len(model.bias) for model in models]
+    places = np.split(np.eye(sum(widths)), np.cumsum(widths)[:-1])
+    tables = [model.table.times(place) for model, place in zip(models, places, strict=True)]
+    words = sorted({word for model in models for word in model.words})
+    return add_tables(tables, [tokens_of(words)]), words

@@ -1,0 +1,177 @@
+"""scikit-learn's contract, for every public estimator.
+
+scikit-learn's own checks skip estimators that take text, so the ones that matter are here.
+"""
+
+import copy
+import pickle
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from scipy import sparse
+from sklearn.base import BaseEstimator, clone, is_classifier
+from sklearn.exceptions import NotFittedError
+from sklearn.pipeline import make_pipeline
+from sklearn.utils import estimator_checks, get_tags
+
+import arabsent
+
+ESTIMATORS = [
+    name
+    for name in arabsent.__all__
+    if isinstance(getattr(arabsent, name), type)
+    and issubclass(getattr(arabsent, name), BaseEstimator)
+]
+QUICK = {
+    "WordVectorizer": {"dimensions": 8, "epochs": 2},
+    "BertClassifier": {"epochs": 1},
+}
+# Floating-point sums in a network depend a little on the batch's padding.
+TOLERANCE = {"BertClassifier": 1e-4, "BertVectorizer": 1e-4}
+
+
+@pytest.fixture(scope="module", params=ESTIMATORS)
+def estimator(request, example_rows, tmp_path_factory):
+    name, params = request.param, dict(QUICK.get(request.param, {}))
+    if name == "CamelPreprocessor":
+        pytest.importorskip("camel_tools")
+    if getattr(arabsent, name).__module__.startswith("arabsent.neural"):
+        pytest.importorskip("transformers")
+        from benchmarks import small_models
+
+        folder = tmp_path_factory.mktemp(name)
+        if name == "Translator":
+            small_models.tiny_translator(folder, example_rows[0], "nllb")
+            params["beams"] = 1
+        else:
+            small_models.tiny_encoder(folder, example_rows[0])
+        params["model"] = str(folder)
+    return getattr(arabsent, name)(**params)
+
+
+@pytest.fixture(scope="module")
+def fitted(estimator, example_rows):
+    return clone(estimator).fit(*example_rows)
+
+
+@pytest.fixture
+def texts(example_rows):
+    return example_rows[0][::8]
+
+
+def answer(estimator, texts):
+    method = next(m for m in ("predict_proba", "predict", "transform") if hasattr(estimator, m))
+    result = getattr(estimator, method)(texts)
+    return result.toarray() if sparse.issparse(result) else result
+
+
+def assert_same(estimator, first, second):
+    if isinstance(first, np.ndarray) and first.dtype.kind == "f":
+        tolerance = TOLERANCE.get(type(estimator).__name__, 1e-6)
+        np.testing.assert_allclose(first, second, atol=tolerance, rtol=0)
+    else:
+        assert list(first) == list(second)
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        estimator_checks.check_estimator_cloneable,
+        estimator_checks.check_estimator_repr,
+        estimator_checks.check_no_attributes_set_in_init,
+        estimator_checks.check_parameters_default_constructible,
+        estimator_checks.check_get_params_invariance,
+        estimator_checks.check_set_params,
+        estimator_checks.check_do_not_raise_errors_in_init_or_set_params,
+        estimator_checks.check_mixin_order,
+        estimator_checks.check_valid_tag_types,
+    ],
+    ids=lambda check: check.__name__,
+)
+def test_scikit_learns_checks_that_need_no_data(estimator, check):
+    check(type(estimator).__name__, clone(estimator))
+
+
+def test_declares_text_input(estimator):
+    assert get_tags(estimator).input_tags.string
+
+
+def test_refuses_to_answer_before_a_fit_that_it_needs(estimator, texts):
+    if get_tags(estimator).requires_fit:
+        with pytest.raises(NotFittedError):
+            answer(clone(estimator), texts)
+    else:
+        assert len(answer(clone(estimator), texts)) == len(texts)
+
+
+def test_fit_returns_self_and_changes_neither_parameters_nor_input(estimator, example_rows):
+    model, rows = clone(estimator), copy.deepcopy(example_rows)
+    before = dict(vars(model))
+    assert model.fit(*rows) is model
+    assert rows == example_rows
+    assert model.get_params() == estimator.get_params()
+    assert all(name.endswith("_") or name[0] == "_" for name in vars(model).keys() - before.keys())
+
+
+def test_a_second_fit_forgets_the_first(estimator, fitted, example_rows, texts):
+    model = clone(estimator).fit(example_rows[0][::2], example_rows[1][::2]).fit(*example_rows)
+    assert_same(fitted, answer(model, texts), answer(fitted, texts))
+
+
+@pytest.mark.parametrize(
+    "container",
+    [tuple, np.array, lambda t: np.array(t, object), pl.Series, iter]
+    + [lambda t: pd.Series(t, index=range(len(t), 0, -1))],
+    ids=["tuple", "unicode", "object", "polars", "iterator", "pandas"],
+)
+def test_any_container_gives_the_same_answer(fitted, texts, container):
+    assert_same(fitted, answer(fitted, container(texts)), answer(fitted, texts))
+
+
+def test_a_text_gets_the_same_answer_in_any_batch(fitted, texts):
+    together = answer(fitted, texts)
+    assert_same(fitted, answer(fitted, texts[::-1])[::-1], together)
+    assert_same(fitted, answer(fitted, texts[3:4]), together[3:4])
+
+
+def test_missing_values_are_empty_texts(fitted):
+    assert_same(fitted, answer(fitted, [None, float("nan"), pd.NA]), answer(fitted, [""] * 3))
+
+
+def test_no_texts_give_no_answers(fitted):
+    assert len(answer(fitted, [])) == 0
+
+
+def test_a_bare_string_is_a_clear_error(fitted):
+    with pytest.raises(ValueError, match="list of texts"):
+        answer(fitted, "الخدمة حلوة")
+
+
+def test_survives_pickling_for_joblib(fitted, texts):
+    assert_same(fitted, answer(pickle.loads(pickle.dumps(fitted)), texts), answer(fitted, texts))
+
+
+def test_works_as_a_pipeline_step(estimator, fitted, example_rows, texts):
+    pipeline = make_pipeline(clone(estimator)).fit(*example_rows)
+    assert_same(fitted, answer(pipeline, texts), answer(fitted, texts))
+
+
+def test_outputs_agree_with_each_other(estimator, fitted, example_rows, texts):
+    if is_classifier(fitted):
+        labels = fitted.predict(texts)
+        assert set(labels) <= set(fitted.classes_)
+        assert list(fitted.classes_) == sorted(fitted.classes_)
+        if hasattr(fitted, "predict_proba"):
+            probabilities = fitted.predict_proba(texts)
+            np.testing.assert_allclose(probabilities.sum(axis=1), 1, atol=1e-6)
+            assert list(fitted.classes_[probabilities.argmax(axis=1)]) == list(labels)
+    elif hasattr(fitted, "fit_predict"):
+        assert list(clone(estimator).fit_predict(example_rows[0])) == list(
+            fitted.predict(example_rows[0])
+        )
+    else:
+        at_once = clone(estimator).fit_transform(*example_rows)
+        at_once = at_once.toarray() if sparse.issparse(at_once) else at_once
+        assert_same(fitted, at_once, answer(fitted, example_rows[0]))
