@@ -25,6 +25,11 @@ class Wording:
     def __call__(self, key: str, *values: object) -> Markup:
         return Markup.escape(self._pick(_tables()["phrases"][key])).format(*values)
 
+    def posts(self, count: int) -> Markup:
+        """So many posts. The Arabic noun follows the last two digits."""
+        form = "round" if count % 100 < 3 else "3_to_10" if count % 100 <= 10 else "11_to_99"
+        return self(f"posts_{count if count in (1, 2) else form}", f"{count:,}")
+
     def label(self, name: object) -> str:
         """A shipped class or an aspect in this language. A user's own class stays as it is."""
         translations = _tables()["labels"].get(str(name))

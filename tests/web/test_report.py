@@ -17,6 +17,7 @@ from arabsent.jobs.reporting import build_report
 from arabsent.tables import Reading, Table, write_table
 from arabsent.web.formatting import percent, points, post
 from arabsent.web.report import render_report, write_report
+from arabsent.web.wording import Wording
 from benchmarks.made_up_posts import made_up_posts
 
 MARKUP = '<img src=x onerror=alert(1)></style><script>alert(2)</script>"{{7*7}}'
@@ -186,6 +187,12 @@ def test_a_share_is_never_rounded_to_none_or_to_all():
         "–", "0%", "<0.1%", "1.2%", "50%", "99.7%", "100%"
     ]  # fmt: skip
     assert list(map(points, (None, -0.001, -0.25, 1))) == ["–", "0", "−25", "+100"]
+
+
+def test_arabic_counts_agree_with_their_noun():
+    assert list(map(Wording("ar").posts, (2, 7, 45, 1500))) == [
+        "منشوران", "7 منشورات", "45 منشورًا", "1,500 منشور"
+    ]  # fmt: skip
 
 
 def test_only_whole_words_are_marked_and_the_prose_sets_the_direction():
