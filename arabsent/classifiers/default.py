@@ -46,7 +46,7 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
     random_state : int, RandomState or None, default=0
         Draws the folds on which the probabilities are calibrated.
     n_jobs : int or None, default=None
-        Threads for scoring; None uses every core. It never changes a result.
+        Threads; None uses every core. It never changes a result.
 
     Attributes
     ----------

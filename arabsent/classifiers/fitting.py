@@ -77,13 +77,13 @@ def fit_scorer(
     slope, shift = calibrate(
         fit.scores[:, fold + 1, row], targets[:, row], row_weights[row], -np.log(favour)
     )
-    known_words = knowledge.words if knowledge else tokens_of(vectors.words if vectors else [])
+    known_words = knowledge.words if knowledge else vectors.words if vectors else []
     foreign, foreign_bias = _foreign_column(knowledge, sources, log_lengths[:, 0])
     # One more column, for the foreign score, which only the knowledge's table fills.
     tables = [table.times(slope * np.eye(len(targets), len(targets) + 1)) for table in model.tables]
     if foreign is not None:
         tables[-1].values[:, -1] = foreign
-    table = add_tables(tables, [tokens_of(terms.words), known_words])
+    table = add_tables(tables, tokens_of(terms.words + known_words), n_jobs)
     scorer = Scorer(
         characters,
         as_stored(table),

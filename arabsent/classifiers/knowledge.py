@@ -15,7 +15,7 @@ from arabsent.features.term_table import TermTable
 from arabsent.features.vectors import SubwordVectors, read_vectors
 from arabsent.text.duplicates import duplicate_key
 from arabsent.text.inputs import Texts
-from arabsent.text.normalizing import Tokens, normalize, tokens_of
+from arabsent.text.normalizing import Tokens, normalize
 
 SCORE_STEP = 1 / 32  # Stored scores are whole multiples of this.
 CORRECTION_STEP = 1 / 4
@@ -36,9 +36,9 @@ class Knowledge:
     corrections: np.ndarray  # What turns each such row's scores into held-out ones.
 
     @cached_property
-    def words(self) -> Tokens:
+    def words(self) -> list[str]:
         """Every word that has a row of its own."""
-        return tokens_of(list(dict.fromkeys([*self.vectors.words, *self.scored_words])))
+        return list(dict.fromkeys([*self.vectors.words, *self.scored_words]))
 
     def held_out_scores(self, tokens: Tokens) -> np.ndarray:
         """The texts' scores, as they would be had the pooled models never seen these texts.

@@ -113,6 +113,7 @@ def _probabilities(
             result[text, label] = level + _TIE_BREAK * own  # Which also keeps texts in order.
             total += _TIE_BREAK * own
 
-        trust = max(min(1.0, 2 - 2 * unknown[text]) / (1 + np.exp(foreign)), _LEAST_TRUST)
+        readable = min(1.0, 2 - 2 * unknown[text]) if lengths[text] else 0.0
+        trust = max(readable / (1 + np.exp(foreign)), _LEAST_TRUST)
         for column in range(classes):
             result[text, column] = trust * result[text, column] / total + (1 - trust) / classes

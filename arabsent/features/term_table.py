@@ -5,11 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arabsent.features.key_index import KeyIndex
+from arabsent.compiled import in_threads
+from arabsent.features.key_index import MISSING, KeyIndex
 from arabsent.features.term_kernel import ROOM, sum_terms
 from arabsent.features.terms import keys_of_words
 from arabsent.text.characters import CODE, SPACE
 from arabsent.text.normalizing import Tokens
+
+_WORDS_A_CHUNK = 20_000
 
 
 class Sums(NamedTuple):
@@ -71,16 +74,20 @@ class TermTable:
         return TermTable(self.index, self.values @ matrix.astype(np.float32), self.negators)
 
 
-def add_tables(tables: Sequence[TermTable], word_lists: Sequence[Tokens]) -> TermTable:
-    """The table whose sums are the total of these. The lists name every word that any holds."""
+def add_tables(tables: Sequence[TermTable], words: Tokens, n_jobs: int | None = None) -> TermTable:
+    """The table whose sums are the total of these. `words` lists every word that any holds."""
     total = TermTable.of_rows(
         np.concatenate([table.index.keys for table in tables]),
         np.concatenate([table.values for table in tables]),
         tables[0].negators,
     )
-    # A table that lacks a word still speaks for it, through its pieces.
-    for words in word_lists:
-        rows = total.index.find(keys_of_words(words))
-        word_values = np.sum([table.sums(words).values for table in tables], axis=0)
-        total.values[rows[rows >= 0]] = word_values[rows >= 0]
+
+    def add_words(first: int) -> tuple[np.ndarray, np.ndarray]:
+        """A table that lacks a word still speaks for it, through its pieces."""
+        some = words.part(first, first + _WORDS_A_CHUNK)
+        values = np.sum([table.sums(some).values for table in tables], axis=0)
+        return total.index.find(keys_of_words(some)), values
+
+    for rows, values in in_threads(add_words, range(0, len(words.ends), _WORDS_A_CHUNK), n_jobs):
+        total.values[rows[rows != MISSING]] = values[rows != MISSING]
     return total

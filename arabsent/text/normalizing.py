@@ -26,6 +26,11 @@ class Tokens(NamedTuple):
     ends: np.ndarray  # Where each text's newline is.
     has_text: np.ndarray  # Whether each holds a word or an emoji.
 
+    def part(self, first: int, end: int) -> "Tokens":
+        """The texts from `first` up to `end`."""
+        start, ends = self.ends[first - 1] + 1 if first else 0, self.ends[first:end]
+        return Tokens(self.cells[start : ends[-1] + 1], ends - start, self.has_text[first:end])
+
     def strings(self) -> list[str]:
         """The texts as Python strings."""
         return decode(self.cells).split("\n")[:-1]

@@ -87,4 +87,4 @@ def _side_by_side(models: list[PooledModel]) -> tuple[TermTable, list[str]]:
     places = np.split(np.eye(sum(widths)), np.cumsum(widths)[:-1])
     tables = [model.table.times(place) for model, place in zip(models, places, strict=True)]
     words = sorted({word for model in models for word in model.words})
-    return add_tables(tables, [tokens_of(words)]), words
+    return add_tables(tables, tokens_of(words)), words

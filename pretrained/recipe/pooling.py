@@ -84,7 +84,7 @@ class Pool:
     def model(self, fold: int) -> PooledModel:
         """The model that did not see `left_out[fold]`."""
         tables, bias, extra_weights = self._fit.model(fold)
-        table = add_tables(tables, [self._word_tokens])
+        table = add_tables(tables, self._word_tokens)
         counts = text_frequency(self.terms.counts)
         piece_counts = self.terms.pieces.T @ (counts <= 3)[: len(self.terms.words)]
         frequency = np.zeros(len(table.index), dtype=np.float32)

@@ -58,7 +58,7 @@ def _languages(corpora: Corpora, rng: np.random.Generator) -> pd.DataFrame:
     known = pd.concat([known, romanised(known, 20_000, rng), own.assign(weight=1.0)])
 
     others = [
-        table[["text", "key"]][:4000].assign(source=name, weight=1.0)
+        table[["text", "key"]][:4000].assign(source=name, weight=2.0)
         for name, table in corpora.tables.items()
         if not corpora.is_arabic(name)
     ]

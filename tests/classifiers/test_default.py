@@ -62,7 +62,7 @@ def test_the_folded_table_scores_as_the_fit_did(example_rows):
     extra = terms.lengths[:, None] / 10
     fit = AdditiveFit(terms, [source], extra, targets, np.ones((1, len(extra))), iterations=10)
     tables, bias, extra_weights = fit.model(0)
-    table = add_tables(tables, [tokens_of(terms.words), tokens_of(vectors.words)])
+    table = add_tables(tables, tokens_of(terms.words + vectors.words))
     scores = table.sums(tokens).scaled() + bias + extra @ extra_weights
     # Now and then two keys collide.
     assert np.isclose(scores, fit.scores[:, 0].T, atol=1e-3).mean() > 0.95
