@@ -6,6 +6,7 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
+import pyarrow as pa
 from tqdm import tqdm
 
 from arabsent.errors import ArabsentError
@@ -87,12 +88,14 @@ def add_columns(
             batches = _read_ahead(iter(batches), threads)
             write = stack.enter_context(_written_behind(write, threads))
         rows, names = 0, None
-        for batch in batches:
+        for number, batch in enumerate(batches, 1):
             added = compute(_checked(batch.texts(text_column), rows), batch)
             names = names or batch.free_names(added)
             new = dict(zip(names, added.values(), strict=True))
             write(Table(new) if alone else batch.with_columns(new))
             rows += len(batch)
+            if number % 16 == 0:  # Or the gaps in each thread's heap slowly add up.
+                pa.default_memory_pool().release_unused()
     return rows
 
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from arabsent.errors import ArabsentError
 from arabsent.tables.reading_options import STANDARD_STREAM, FilePath, extension_of
 
-CHUNK_BYTES = 2 * 1024**2  # About 10,000 tweets. Larger batches cost memory and gain no speed.
+CHUNK_BYTES = 1_500_000  # About 8,000 tweets. Larger batches cost memory and gain little speed.
 
 
 class Upload(NamedTuple):
