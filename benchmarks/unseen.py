@@ -93,8 +93,12 @@ def own_sets() -> dict[str, float]:
         "product complaints flagged, %": 100 * (labels != "normal")[is_complaint].mean(),
         "hateful sentences flagged, %": 100 * (labels != "normal")[is_hate].mean(),
         "hateful sentences labelled hate, %": 100 * (labels == "hate")[is_hate].mean(),
-        "Arabizi polarity, macro-F1": polarity(arabsent.load("sentiment"), arabizi)["macro-F1"],
     }
+    converted = arabizi.assign(text=arabsent.ArabiziTransliterator().transform(arabizi.text))
+    for name, rows in (("as written", arabizi), ("transliterated first", converted)):
+        results[f"Arabizi {name}, macro-F1"] = polarity(arabsent.load("sentiment"), rows)[
+            "macro-F1"
+        ]
     for name in ("sentiment", "hate", "dialect"):
         confidence = arabsent.load(name).predict_proba(foreign.text).max(axis=1)
         results[f"other languages with {name} confidence over 0.6, %"] = 100 * np.mean(

@@ -114,6 +114,7 @@ def _probabilities(
             total += _TIE_BREAK * own
 
         readable = min(1.0, 2 - 2 * unknown[text]) if lengths[text] else 0.0
-        trust = max(readable / (1 + np.exp(foreign)), _LEAST_TRUST)
+        # Sharpened, and leaning to doubt: needless doubt costs less than a confident guess.
+        trust = max(readable / (1 + np.exp(2 * (foreign + 1))), _LEAST_TRUST)
         for column in range(classes):
             result[text, column] = trust * result[text, column] / total + (1 - trust) / classes
