@@ -46,12 +46,11 @@ def helper(function: Callable[..., Any]) -> Any:
     Without reference counting, passing it an array costs nothing; without a Python entry point,
     it compiles in less time.
     """
-    options = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    options: Any = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     return numba.njit(error_model="numpy", **options)(function)
 
 
-@intrinsic
-def prefetch(_typing: Any, array: Any, item: Any) -> Any:
+def _prefetch(_typing: Any, array: Any, item: Any) -> Any:
     """In a kernel: start to bring a contiguous array's item into the cache. Any index is safe."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -66,11 +65,15 @@ def prefetch(_typing: Any, array: Any, item: Any) -> Any:
     return numba.void(array, item), generate
 
 
+prefetch: Any = intrinsic(_prefetch)
+
+
 def thread_count(n_jobs: int | None) -> int:
     """Every core for `None` or -1, as far as a surrounding joblib worker allows."""
     if n_jobs is not None and n_jobs > 0:
         return n_jobs
-    cores = numba.config.NUMBA_NUM_THREADS  # Follows CPU affinity; joblib sets it in its workers.
+    # It follows the CPU affinity, and joblib sets it in its workers.
+    cores = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
     return max(1, min(cores, os.cpu_count() or 1) + 1 + (n_jobs or -1))
 
 

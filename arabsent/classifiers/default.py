@@ -85,7 +85,7 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
         )
 
     def fit_proba(
-        self, X: Texts, probabilities: Any, classes: Sequence[Any], sample_weight: Any = None
+        self, X: Texts, probabilities: Any, classes: Any, sample_weight: Any = None
     ) -> Self:
         """Learn from another model's probabilities, with a column for each of `classes`."""
         from arabsent.classifiers.fitting import fit_scorer

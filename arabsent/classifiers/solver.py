@@ -54,8 +54,9 @@ def solve(
     curvature = np.eye(dense.shape[1]) + _CURVATURE * (dense.T * weights.mean(axis=0)) @ dense
     preconditioner = np.linalg.inv(curvature).astype(np.float32)
 
-    step = kernel_step = dense_step = last_kernel_slope = last_dense_descent = np.float32(0)
-    last_size = np.float32(np.inf)
+    step = kernel_step = dense_step = np.zeros(1, dtype=np.float32)
+    last_kernel_slope = last_dense_descent = np.zeros(1, dtype=np.float32)
+    last_size = np.full(1, np.inf, dtype=np.float32)
     for _ in range(iterations):
         probabilities = softmax(scores)
         due = targets * (probabilities + _TINY) if partial else targets
@@ -106,7 +107,7 @@ def _line_search(
     return length
 
 
-def _dot(first: np.ndarray, second: np.ndarray | np.float32) -> np.ndarray:
+def _dot(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """An inner product for each fold, shaped to multiply the folds' arrays."""
     return np.einsum("kfn,kfn->f", first, np.broadcast_to(second, first.shape))[None, :, None]
 

@@ -69,7 +69,7 @@ def _probe(slots: np.ndarray, key: np.uint64) -> np.uint64:
 
 
 @helper
-def find_row(slots: np.ndarray, key: np.uint64) -> int:
+def find_row(slots: np.ndarray, key: np.uint64) -> np.int64:
     """A key's row, or `MISSING`."""
     return np.int64(slots[_probe(slots, key)] & _LOW) - 1
 

@@ -130,7 +130,7 @@ class NgramVectorizer(TransformerMixin, TextEstimator):
         """Restore what `export_state` gave."""
         check_featuriser(state["featuriser"])
         params = {k: tuple(v) if isinstance(v, list) else v for k, v in state["params"].items()}
-        vectorizer = cls(**params)
+        vectorizer = cls().set_params(**params)
         vectorizer._ranges()
         vectorizer._tables = CharacterTables.from_state(state["tables"])
         vectorizer._index = KeyIndex(checked_array(state["keys"], np.uint64, (None,)))

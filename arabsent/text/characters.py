@@ -112,7 +112,8 @@ class CharacterTables(NamedTuple):
 
     def same_as(self, other: "CharacterTables") -> bool:
         """Whether both normalise every text alike."""
-        return self is other or all(map(np.array_equal, self, other))
+        pairs: Any = zip(self, other, strict=True)
+        return self is other or all(np.array_equal(*pair) for pair in pairs)
 
 
 def only(**switched_on: bool) -> Steps:
@@ -125,7 +126,7 @@ def character_tables(steps: Steps) -> CharacterTables:
     """Work out the tables for these steps."""
     cells = np.arange(TABLE_SIZE, dtype=np.int32) | LATIN
     cells[0xD800:0xF900] = SPACE  # Lone surrogates and private use.
-    expansions = []
+    expansions: list[list[int]] = []
     for code in chain(*_VARIED_BLOCKS):
         result = [_cell(character, steps) for character in _fold(chr(code), steps)]
         if len(result) > 1:
@@ -205,7 +206,7 @@ def _cell(character: str, steps: Steps) -> int:
 
 def _compositions(cells: np.ndarray) -> dict[int, int]:
     """The letters that, with a mark typed after them, end as another letter than without it."""
-    merged = {}
+    merged: dict[int, int] = {}
     for code in range(0xC0, 0x700):
         parts = unicodedata.normalize("NFD", chr(code))
         if len(parts) == 2:

@@ -26,7 +26,7 @@ _LESS, _GREATER, _OPEN, _CLOSE, _HASH, _UNDERSCORE, _PLUS = map(ord, "<>()#_+")
 @helper
 def at(text: np.ndarray, position: int) -> int:
     """The code point there, or 0 past the end."""
-    return np.int64(text[position]) if position < len(text) else 0
+    return int(np.int64(text[position])) if position < len(text) else 0
 
 
 @helper

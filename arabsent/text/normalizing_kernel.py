@@ -78,7 +78,7 @@ def _fold(
         position += 1
         if not cell & _UNUSUAL:
             folded[np.uint64(size)] = cell
-            size += cell != ch.DROPPED
+            size += 1 if cell != ch.DROPPED else 0
             continue
 
         if cell & ch.MAY_OPEN_MARKUP:
@@ -113,7 +113,7 @@ def _fold(
             follows_emoji = before & (EMOJI | EMOJI_PART) and before & CODE > 127
             cell &= ~(MARK | EMOJI) if follows_emoji else ~EMOJI_PART
         folded[size] = cell
-        size += cell > CODE or cell == SPACE
+        size += 1 if cell > CODE or cell == SPACE else 0
     return size
 
 

@@ -82,8 +82,8 @@ class Corpora:
             path.parent.name: json.loads(path.read_text("utf-8"))
             for path in sorted(folder.glob("*/meta.json"))
         }
-        tables = {name: _with_texts(read(folder, name)) for name in self.meta}
-        tables = {name: table for name, table in tables.items() if table is not None}
+        found = {name: _with_texts(read(folder, name)) for name in self.meta}
+        tables = {name: table for name, table in found.items() if table is not None}
         suite = [table for name, table in tables.items() if name in SUITE]
         self.test_keys = {key for table in suite for key in table.key[table.split == "test"]}
         self.keys = {name: set(table.key) for name, table in tables.items()}
