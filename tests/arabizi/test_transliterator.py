@@ -183,6 +183,7 @@ def test_a_saved_pipeline_needs_no_shipped_tables(tmp_path, monkeypatch):
         ("rules", "letters", lambda array: array + 1),
         ("rules", "kinds", lambda array: array + 8),
         ("rules", "texts", lambda array: array | 1),
+        ("rules", "shares", lambda array: array * np.float32(3e38)),
         ("rules", "tilts", lambda array: array[:0]),
         ("languages", "votes", lambda array: array[:-1]),
         ("ranking", "clues", lambda array: array[:9]),

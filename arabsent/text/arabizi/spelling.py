@@ -34,6 +34,7 @@ _BEFORE_H = sum(1 << ord(letter) - ord("a") for letter in "cdgkst")
 _A, _H, _Y, _APOSTROPHE = map(ord, "ahy'")
 _STEEPEST = 320
 _POWERS = np.exp(np.arange(-_STEEPEST, _STEEPEST + 1) * TILT_UNIT).astype(np.float32)
+_WHOLE_SHARE = 1.001  # With room for rounding. The search relies on scores that never rise.
 _OTHER = 2  # Stands for any letter that a word's pattern does not name.
 
 
@@ -67,7 +68,7 @@ class SpellingRules(NamedTuple):
             or kinds.max() >= KINDS
             or texts[:, -1].any()
             or texts.max() > 127
-            or shares.min() <= 0
+            or not 0 < shares.min() <= shares.max() <= _WHOLE_SHARE
             or len(tilts).bit_count() != 1
         ):
             raise ValueError("the spelling rules are inconsistent")
