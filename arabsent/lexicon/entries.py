@@ -103,16 +103,19 @@ def read_row(table: str, row: Row) -> tuple[str, dict[str, Any]]:
     return form, FIELDS[table](row)
 
 
+def check_length(written: str, normalised: str) -> None:
+    """Refuse a term, or an Arabizi form of one, that is empty or too long to match quickly."""
+    if not normalised or normalised.count(" ") >= LONGEST_TERM:
+        raise ArabsentError(f"The term {written!r:.40} must have 1 to {LONGEST_TERM} words.")
+
+
 def gather(tables: Tables) -> dict[str, Entry]:
     """The entries by normalised term. Within a table, a later row overrides an earlier one."""
     entries: dict[str, Entry] = {}
     for table in FIELDS:
         rows = tables[table]
         for row, key in zip(rows, normalize([row["term"] for row in rows]), strict=True):
-            if not key or key.count(" ") >= LONGEST_TERM:
-                raise ArabsentError(
-                    f"The term {row['term']!r:.40} must have 1 to {LONGEST_TERM} words."
-                )
+            check_length(row["term"], key)
             form, fields = read_row(table, row)
             entry = entries.get(key) or entries.setdefault(key, Entry(row["term"]))
             if form or not entry.forms:

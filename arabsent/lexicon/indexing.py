@@ -7,7 +7,7 @@ from itertools import count
 import numpy as np
 
 from arabsent.lexicon import inflection
-from arabsent.lexicon.entries import Entry
+from arabsent.lexicon.entries import Entry, check_length
 from arabsent.lexicon.kernels import NONE, PhraseIndex, WordIndex
 from arabsent.lexicon.trie import Trie, build_trie
 from arabsent.text.normalizing import normalize
@@ -52,8 +52,9 @@ def _spellings(entries: dict[str, Entry]) -> Iterator[tuple[str, str, int]]:
     keys = list(entries)
     yield from zip(keys, keys, count())
     forms = [(form, n) for n, entry in enumerate(entries.values()) for form in entry.arabizi]
-    for spelling, (_, number) in zip(normalize([form for form, _ in forms]), forms, strict=True):
+    for spelling, (form, number) in zip(normalize([form for form, _ in forms]), forms, strict=True):
         if spelling:
+            check_length(form, spelling)
             yield spelling, keys[number], number
 
 

@@ -56,7 +56,7 @@ def _read(sources: Sources) -> Iterator[tuple[str, list[Mapping[Any, Any]]]]:
     elif isinstance(sources, Mapping):
         yield "the word list", [{"term": term, "score": score} for term, score in sources.items()]
     elif isinstance(sources, list | tuple):
-        if sources and all(isinstance(row, Mapping) and "term" in row for row in sources):
+        if sources and all(map(_is_row, sources)):
             yield "the word list", list(sources)
         else:
             for source in sources:
@@ -66,6 +66,15 @@ def _read(sources: Sources) -> Iterator[tuple[str, list[Mapping[Any, Any]]]]:
             "A word list is a path, a {term: score} dict or a list of rows, "
             f"not {type(sources).__name__}."
         )
+
+
+def _is_row(source: Any) -> bool:
+    """Tell a row from a {term: score} dict, which may well list "word" or كلمة as a term."""
+    if not isinstance(source, Mapping):
+        return False
+    columns = {_column(name): cell for name, cell in source.items()}
+    has_kind = bool(_TELLING_COLUMNS.keys() & columns)
+    return "term" in source or (has_kind and isinstance(columns.get("term"), str))
 
 
 def _checked(name: str, given: list[Mapping[Any, Any]]) -> list[Row]:

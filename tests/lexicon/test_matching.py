@@ -125,6 +125,12 @@ def test_a_users_terms_add_to_and_override_the_shipped_ones():
     assert terms(pickle.loads(pickle.dumps(mine)), "بومبا حلو") == ["بومبا"]
 
 
+def test_rows_may_name_their_columns_as_a_file_does():
+    expected = [[{"term": "بومبا", "score": "2"}]]
+    assert own_tables([{"Word": "بومبا", "polarity": 2}]) == expected
+    assert own_tables([{"كلمة": 1}]) == [[{"term": "كلمة", "score": "1"}]]
+
+
 def test_a_users_table_replaces_only_its_own_kind():
     mine = Lexicon(replace={"بومبا": 3}, dialects="gulf")
     assert terms(mine, "الأكل مش بومبا ممتاز بزاف وايد") == ["أكل", "مش", "بومبا", "وايد"]
@@ -159,6 +165,7 @@ def test_a_table_is_read_however_it_was_saved(tmp_path, content, encoding):
         ([{"term": "بومبا", "kind": "rude"}], "kind must be one of insult"),
         ([{"term": "بومبا", "score": 1, "form": "adverb"}], "form must be one of"),
         ({"a b c d e f g h i j k l m n".replace(" ", "x "): 1}, "1 to 12 words"),
+        ([{"term": "بومبا", "score": 1, "arabizi": "ktir " * 13}], "1 to 12 words"),
         (7, "not int"),
     ],
 )
