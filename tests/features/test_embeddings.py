@@ -168,3 +168,22 @@ def test_training_brings_together_words_that_share_contexts(vectors, architectur
 def test_texts_without_words_cannot_train():
     with pytest.raises(ArabsentError, match="no words"):
         WordVectorizer("word2vec").fit(["", None])
+
+
+def test_the_end_of_a_very_long_text_is_trained_on_too():
+    opening = [f"w{number}" for number in range(10_500)]  # Too rare to be sampled away.
+    text = " ".join([*opening, *(f"late{number % 30}" for number in range(900))])
+    vectorizer = WordVectorizer("word2vec", preprocessor="passthrough", dimensions=4, min_count=1)
+    once, twice = (vectorizer.set_params(epochs=n).fit([text]).transform(["late1"]) for n in (1, 2))
+    assert not np.array_equal(once, twice)
+
+
+def test_no_passes_are_refused():
+    with pytest.raises(ArabsentError, match="at least 1"):
+        WordVectorizer("word2vec", epochs=0).fit(["اكل"])
+
+
+def test_a_model_file_cannot_consent_to_unpickling(tmp_path):
+    state = WordVectorizer(write(tmp_path / "a.vec", "text")).fit(["اكل"]).export_state()
+    state["params"]["trust_pickle"] = True
+    assert WordVectorizer.from_state(state).trust_pickle is False

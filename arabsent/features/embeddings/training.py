@@ -15,6 +15,7 @@ _WORDS_TO_READ = 2_000_000
 _FEWEST_EPOCHS, _MOST_EPOCHS = 5, 40
 # gensim's two million buckets would take 800 MB whatever the size of the corpus.
 _BUCKETS_PER_WORD, _MOST_BUCKETS = 10, 500_000
+_LONGEST_SENTENCE = 10_000  # gensim silently leaves later words untrained.
 
 
 def train_table(
@@ -32,7 +33,7 @@ def train_table(
     """Learn vectors from texts whose words are parted by spaces."""
     from gensim.models import FastText, Word2Vec
 
-    sentences = [list(map(sys.intern, text.split())) for text in texts]
+    sentences = [sentence for text in texts for sentence in _sentences(text)]
     counts = Counter(chain.from_iterable(sentences))
     if not counts:
         raise ArabsentError("Cannot train word vectors: the texts hold no words.")
@@ -54,3 +55,9 @@ def train_table(
     learned = FastText(sentences, bucket=buckets, **settings).wv
     subwords = Subwords(learned.min_n, learned.max_n, learned.vectors_ngrams)
     return WordTable(learned.index_to_key, learned.vectors, subwords)
+
+
+def _sentences(text: str) -> list[list[str]]:
+    words = list(map(sys.intern, text.split()))
+    starts = range(0, max(len(words), 1), _LONGEST_SENTENCE)
+    return [words[start : start + _LONGEST_SENTENCE] for start in starts]

@@ -78,9 +78,10 @@ class WordVectorizer(TransformerMixin, TextEstimator):
     def fit(self, X: Texts, y: Any = None) -> Self:
         """Train the vectors, or take them from their file."""
         texts = as_texts(X)
+        sizes = (self.dimensions, self.window, self.epochs, self.max_words)
         if self.architecture not in ("skipgram", "cbow"):
             raise ArabsentError(f"architecture is 'skipgram' or 'cbow', not {self.architecture!r}.")
-        if min(self.dimensions, self.window, self.max_words, self.epochs or 1) < 1:
+        if any(size is not None and size < 1 for size in sizes):
             raise ArabsentError("dimensions, window, epochs and max_words must be at least 1.")
         step = ArabicNormalizer() if self.preprocessor is None else self.preprocessor
         self.preprocessor_ = None if step == "passthrough" else clone(step).fit(texts)
@@ -105,9 +106,9 @@ class WordVectorizer(TransformerMixin, TextEstimator):
     def export_state(self) -> dict[str, Any]:
         """What `arabsent.save` stores: the vectors themselves, and of a file only its name."""
         check_is_fitted(self, "table_")
-        source = {"vectors": Path(self.vectors).name, "trust_pickle": False}
+        fitted = {"vectors": Path(self.vectors).name, "preprocessor": self.preprocessor_}
         return {
-            "params": self.get_params(deep=False) | source | {"preprocessor": self.preprocessor_},
+            "params": self.get_params(deep=False) | fitted,
             "shipped": not isinstance(self.table_, WordTable),
             "table": self.table_.export_state(),
         }
@@ -115,7 +116,8 @@ class WordVectorizer(TransformerMixin, TextEstimator):
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:
         """Restore what `export_state` gave."""
-        vectorizer = cls(**state["params"])
+        # Consent to unpickle is the user's to give, never a file's.
+        vectorizer = cls(**state["params"] | {"trust_pickle": False})
         vectorizer.preprocessor_ = vectorizer.preprocessor
         if vectorizer.preprocessor is None:
             vectorizer.preprocessor = "passthrough"
