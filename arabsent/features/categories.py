@@ -77,7 +77,9 @@ class TextAndCategories(TransformerMixin, BaseEstimator):
 
     def _split(self, X: Any) -> tuple[list[str], list[list[str]]]:
         names = list(getattr(X, "columns", ()))
-        if names and set(self.columns) <= set(names):
+        if any(isinstance(name, str) for name in names):  # Numbered columns go by position.
+            if missing := [name for name in self.columns if name not in names]:
+                raise ArabsentError(f"This model needs the column {missing[0]!r} beside the text.")
             X = X[[*(name for name in names if name not in self.columns), *self.columns]]
         table = np.asarray(X, dtype=object)
         if table.shape[1:] != (1 + len(self.columns),):
@@ -86,7 +88,7 @@ class TextAndCategories(TransformerMixin, BaseEstimator):
                 "give it a table of just those columns."
             )
         texts, *columns = map(as_texts, table.T)
-        return texts, [[" ".join(cell.casefold().split()) for cell in cells] for cells in columns]
+        return texts, [list(map(_category, cells)) for cells in columns]
 
     def _join(self, features: Any, columns: list[list[str]]) -> Any:
         blocks = []
@@ -97,6 +99,11 @@ class TextAndCategories(TransformerMixin, BaseEstimator):
         if sparse.issparse(features):
             return sparse.hstack([features, *blocks], format="csr")
         return np.hstack([features, *(block.toarray() for block in blocks)])
+
+
+def _category(cell: str) -> str:
+    # One blank cell makes pandas turn a column of whole numbers into floats.
+    return " ".join(cell.casefold().split()).removesuffix(".0")
 
 
 def category_columns(model: Any) -> tuple[str, ...]:

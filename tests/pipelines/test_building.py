@@ -121,6 +121,15 @@ def test_a_categorical_column_joins_the_text(features, reviews, reloaded):
     assert again.predict(frame).tolist() == ["yes", "no"]
     with pytest.raises(ArabsentError, match="city"):
         again.predict(texts)
+    with pytest.raises(ArabsentError, match="city"):
+        again.predict(frame.rename(columns={"city": "town"}))
+
+
+def test_a_blank_cell_does_not_change_the_other_rows_numeric_categories():
+    frame = pd.DataFrame({"text": "اكل", "branch": [1, 2] * 10})
+    pipeline = quick("lr", "tfidf", categories=["branch"]).fit(frame, ["a", "b"] * 10)
+    with_blank = pd.DataFrame({"text": "اكل", "branch": [1, 2, None]})
+    assert pipeline.predict(with_blank)[:2].tolist() == ["a", "b"]
 
 
 def test_the_same_seed_gives_the_same_model(reviews):
