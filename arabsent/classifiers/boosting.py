@@ -13,6 +13,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from arabsent.classifiers.labels import encode_labels
 from arabsent.classifiers.stored.base import checked_classes
 from arabsent.classifiers.stored.boosters import check_catboost, check_xgboost
 from arabsent.classifiers.wrappers import MatrixClassifier
@@ -51,7 +52,7 @@ class _Booster(MatrixClassifier):
     def fit(self, X: Any, y: Any, sample_weight: np.ndarray | None = None) -> Self:
         """Grow the trees."""
         X, y = validate_data(self, X, y, accept_sparse="csr", dtype=np.float32)
-        self.classes_, codes = np.unique(y, return_inverse=True)
+        self.classes_, codes = encode_labels(y)
         self.booster_ = self._train(_without_zeros(X), codes, sample_weight)
         return self
 

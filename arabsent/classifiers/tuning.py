@@ -6,9 +6,11 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.metrics import f1_score, make_scorer
 from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import FeatureUnion, Pipeline
 from sklearn.utils import get_tags
-from sklearn.utils.validation import check_X_y
+from sklearn.utils.validation import check_consistent_length, check_X_y
 
+from arabsent.classifiers.labels import encode_labels
 from arabsent.classifiers.wrappers import Wrapper
 from arabsent.errors import ArabsentError
 from arabsent.text.duplicates import duplicate_key
@@ -54,8 +56,10 @@ class Tuned(Wrapper):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Search, then fit."""
-        if get_tags(self.estimator).input_tags.string:
-            X, y = as_texts(X), np.asarray(y)
+        if _reads_texts(self.estimator):
+            classes, codes = encode_labels(y)
+            X, y = as_texts(X), classes[codes]
+            check_consistent_length(X, y)
         else:
             X, y = check_X_y(X, y, accept_sparse="csr")
         self.best_params_ = {}
@@ -72,6 +76,14 @@ class Tuned(Wrapper):
             self.best_params_ = search.fit(X, y).best_params_
         self.estimator_ = clone(self.estimator).set_params(**self.best_params_).fit(X, y)
         return self
+
+
+def _reads_texts(estimator: Any) -> bool:
+    """Pipelines and unions do not pass on this tag of their steps."""
+    if isinstance(estimator, Pipeline | FeatureUnion):
+        steps = estimator.steps if isinstance(estimator, Pipeline) else estimator.transformer_list
+        return _reads_texts(next(step for _, step in steps if hasattr(step, "fit")))
+    return get_tags(estimator).input_tags.string
 
 
 def inner_folds(
@@ -108,15 +120,17 @@ def parameter_path(estimator: Any, name: str) -> str:
 
     `C` finds `classifier__estimator__C`. Where two steps have one, `sgd__alpha` picks a step.
     """
-    *steps, last = name.split("__")
     parameters = estimator.get_params()
+    if name in parameters:
+        return name
+    *steps, last = name.split("__")
     paths = [
         path
         for path in parameters
         if path.rpartition("__")[2] == last and set(steps) <= set(path.split("__"))
     ]
-    if name in parameters or len(paths) == 1:
-        return name if name in parameters else paths[0]
+    if len(paths) == 1:
+        return paths[0]
     if paths:
         raise ArabsentError(f"{name} could be any of: {', '.join(paths)}. Give one in full.")
     plain = {

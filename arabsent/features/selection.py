@@ -10,6 +10,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from arabsent.archive.checks import checked_array
+from arabsent.errors import ArabsentError
 
 
 class StrongestColumns(TransformerMixin, BaseEstimator):
@@ -28,6 +29,8 @@ class StrongestColumns(TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Choose the columns."""
+        if self.k < 1:
+            raise ArabsentError(f"k must be at least 1, not {self.k}.")
         X, y = validate_data(self, X, y, accept_sparse="csr")
         self.columns_ = np.arange(X.shape[1])
         if X.shape[1] > self.k:

@@ -54,7 +54,7 @@ def build_pipeline(
     random_state : int, default=0
         Seeds every step.
     n_jobs : int, optional
-        Threads for the steps that can use several. Every core by default.
+        Threads for a classifier that can use several. Every core by default.
 
     Examples
     --------

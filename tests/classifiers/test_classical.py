@@ -15,6 +15,7 @@ from arabsent.classifiers.bayes import NaiveBayes
 from arabsent.classifiers.boosting import CatBoost, XGBoost
 from arabsent.classifiers.margins import Calibrated
 from arabsent.classifiers.resampling import Oversampled
+from arabsent.classifiers.stored.boosters import check_catboost
 from arabsent.classifiers.tuning import Tuned, inner_folds, parameter_path
 from arabsent.classifiers.wrappers import Balanced
 from arabsent.errors import ArabsentError
@@ -80,6 +81,15 @@ def test_duplicates_do_not_make_memorising_look_best():
     assert search.best_params_ == {"n_neighbors": 61}
 
 
+@pytest.mark.parametrize("features", ["tfidf", "tfidf+chars"])
+def test_a_pipeline_of_texts_can_be_tuned_and_needs_every_label(features):
+    texts, labels = [f"{word} {n}" for n in range(9) for word in ("حلو", "زفت")], ["a", "b"] * 9
+    search = Tuned(build_pipeline("lr", features), {"classifier__C": [1, 10]})
+    assert search.fit(texts, labels).predict(["زفت"]).tolist() == ["b"]
+    with pytest.raises(ArabsentError, match="Text 18 has no label"):
+        search.fit(texts, [*labels[:-1], np.nan])
+
+
 def test_calibration_improves_probabilities_and_changes_no_prediction():
     svm = LinearSVC(C=0.001).fit(X[:600], Y[:600])
     calibrated = Calibrated(svm).fit(X[:600], Y[:600])
@@ -124,6 +134,22 @@ def test_boosters_answer_alike_for_dense_and_sparse_and_leave_no_files(
     expected = model.predict_proba(sparse.csr_matrix(rows))
     np.testing.assert_allclose(restored.predict_proba(rows), expected)
     assert not list(tmp_path.iterdir()) and capfd.readouterr() == ("", "")
+
+
+def test_a_booster_needs_two_classes():
+    with pytest.raises(ArabsentError, match="two classes"):
+        XGBoost().fit(X, ["a"] * len(X))
+
+
+def test_a_stored_width_is_checked_before_anything_of_that_size_is_made():
+    document = {"model_info": {}, "oblivious_trees": [], "scale_and_bias": [1, [0]]}
+    with pytest.raises(ValueError, match="does not match"):
+        check_catboost(document | {"features_info": {"float_features": []}}, 10**15, 2)
+
+
+def test_some_columns_must_be_kept():
+    with pytest.raises(ArabsentError, match="at least 1"):
+        StrongestColumns(-1).fit(X, Y)
 
 
 def test_the_strongest_columns_are_not_the_rare_or_constant_ones():

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NoReturn, Self
 import numpy as np
 from sklearn.utils.validation import check_array
 
+from arabsent.classifiers.labels import label_array
 from arabsent.classifiers.wrappers import MatrixClassifier
 from arabsent.errors import ArabsentError
 
@@ -21,7 +22,7 @@ class StoredClassifier(MatrixClassifier):
     @property
     def classes_(self) -> np.ndarray:
         """The labels, in the order of the score columns."""
-        return np.array(self.classes)
+        return label_array(self.classes)
 
     def fit(self, X: Any, y: Any = None) -> NoReturn:
         """Refuse: the file held what was learned, not how."""
@@ -67,7 +68,7 @@ def checked_classes(classes: Any) -> np.ndarray:
     """Stored labels as an array, if they are distinct plain values."""
     plain = isinstance(classes, list) and all(isinstance(c, str | int | float) for c in classes)
     require(plain and 0 < len(set(classes)) == len(classes), "the classes are not distinct labels")
-    return np.array(classes)
+    return label_array(classes)
 
 
 def margins_by_class(margins: np.ndarray) -> np.ndarray:

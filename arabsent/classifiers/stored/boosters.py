@@ -63,6 +63,7 @@ def check_catboost(document: dict[str, Any], n_features: int, n_classes: int) ->
     require(
         set(document) == {"features_info", "model_info", "oblivious_trees", "scale_and_bias"}
         and set(document["features_info"]) == {"float_features"}
+        and len(features) == n_features
         and [f["feature_index"] for f in features] == [*range(n_features)]
         and [f["flat_feature_index"] for f in features] == [*range(n_features)]
         and len(document["scale_and_bias"][1]) == outputs,
