@@ -16,7 +16,7 @@ from arabsent.errors import ArabsentError
 from arabsent.limits import MAX_TEXT_CHARACTERS
 from arabsent.tables.cells import kind
 from arabsent.tables.readers.dialect import NO_DELIMITER, find_form, split_lines
-from arabsent.tables.readers.stray_quotes import check_for_swallowed_rows
+from arabsent.tables.readers.stray_quotes import QuoteCheck
 from arabsent.tables.readers.text import Block, Text, count_lines
 from arabsent.tables.reading_options import Reading
 from arabsent.tables.table import Table
@@ -29,9 +29,10 @@ _QUOTE, _CR, _LF = b'"\r\n'
 def read_delimited(text: Text, reading: Reading) -> Iterator[Table]:
     """Read a delimited file, every cell as a string."""
     parser = _Parser(text, reading)
+    check_quotes = QuoteCheck(parser.dialect.delimiter, text.sample)
     for batch in parser.batches(text):
         if reading.quotes is None:
-            check_for_swallowed_rows(batch, parser.dialect.delimiter, parser.line)
+            check_quotes(batch, parser.line)
         yield batch
 
 

@@ -1,11 +1,13 @@
 """Rows swallowed between a quote that one text opens and a later text closes.
 
 That is valid CSV for one cell with line breaks, so no parser objects. What gives it away is that
-the cell's lines begin and end with the other cells of whole rows.
+the cell's lines begin and end with the other cells of whole rows, or, in a table of one column,
+that it has many lines which are each as long as a row.
 """
 
 import logging
 from collections.abc import Iterator
+from statistics import median
 
 import pyarrow.compute as pc
 
@@ -17,38 +19,74 @@ from arabsent.tables.table import Table
 
 log = logging.getLogger(__name__)
 
+# In a file with more texts of several lines than this, line breaks are a habit.
+_FEW_CELLS = 2
+# Texts of fewer lines are too common to doubt, and fewer rows show no usual length.
+_LEAST_LINES = 4
 
-def check_for_swallowed_rows(batch: Table, delimiter: str, first_line: int) -> None:
-    """Refuse a batch in which a quoted cell seems to hold rows of the table."""
-    columns: list[_Column] = []
-    for position, name in enumerate(batch.names):
-        cells = _with_line_breaks(batch, name)
-        if len(batch.names) == 1:
-            if 0 < len(cells) <= 2:  # More of them, and line breaks are the file's habit.
-                log.warning(
-                    f'The text that starts "{_opening(cells[0])}" is in quotes over several '
-                    "lines, and is read as one row. If they are separate texts, give "
-                    "--quotes plain."
-                )
-            return
-        after = len(batch.names) - 1 - position
-        for cell in cells:
-            pieces = cell.count(delimiter) >= position + after and list(
-                _outer_pieces(cell, delimiter, position, after)
+
+class QuoteCheck:
+    """Refuses the batches of a file in which a quoted cell seems to hold rows of the table."""
+
+    def __init__(self, delimiter: str, sample: str) -> None:
+        self._delimiter = delimiter
+        self._rows_end_in_crlf = sample.partition("\n")[0].endswith("\r")
+        self._cells_with_breaks = 0
+
+    def __call__(self, batch: Table, first_line: int) -> None:
+        suspects = self._in_one_column if len(batch.names) == 1 else self._in_several_columns
+        for name, cell in suspects(batch):
+            raise ArabsentError(
+                f'the quote before "{_opening(cell)}" (near line '
+                f"{first_line + batch.texts(name).index(cell):,}) closes only in a later row, "
+                "which would merge the rows between. Give --quotes plain to read quotes as "
+                "ordinary characters, or --quotes csv if that is really one text."
             )
-            if not pieces:
-                continue
-            columns = columns or [_Column(batch, name) for name in batch.names]
-            # Texts with line breaks are common in some files, and then only sure signs count.
-            lenient = delimiter == "\t" or len(cells) <= 2
-            fits = [columns[place].holds(piece, lenient) for place, piece in pieces if piece]
-            if fits and sum(fits) >= 0.75 * len(fits):
-                raise ArabsentError(
-                    f'the quote before "{_opening(cell)}" (near line '
-                    f"{first_line + batch.texts(name).index(cell):,}) closes only in a later row, "
-                    "which would merge the rows between. Give --quotes plain to read quotes as "
-                    "ordinary characters, or --quotes csv if that is really one text."
+
+    def _in_several_columns(self, batch: Table) -> Iterator[tuple[str, str]]:
+        delimiter = self._delimiter
+        columns: list[_Column] = []
+        for position, name in enumerate(batch.names):
+            cells = _with_line_breaks(batch, name)
+            after = len(batch.names) - 1 - position
+            for cell in cells:
+                pieces = cell.count(delimiter) >= position + after and list(
+                    _outer_pieces(cell, delimiter, position, after)
                 )
+                if not pieces:
+                    continue
+                columns = columns or [_Column(batch, name) for name in batch.names]
+                # Where line breaks are a habit, only sure signs count.
+                lenient = delimiter == "\t" or len(cells) <= _FEW_CELLS
+                fits = [columns[place].holds(piece, lenient) for place, piece in pieces if piece]
+                if fits and sum(fits) >= 0.75 * len(fits):
+                    yield name, cell
+
+    def _in_one_column(self, batch: Table) -> Iterator[tuple[str, str]]:
+        (name,) = batch.names
+        cells = _with_line_breaks(batch, name)
+        self._cells_with_breaks += len(cells)
+        if not cells or self._cells_with_breaks > _FEW_CELLS:
+            return
+        rows = [text for text in batch.texts(name) if text.strip() and text not in cells]
+        for cell in cells:
+            # Only a CSV writer doubles a quote, or breaks a text otherwise than it ends a row.
+            if '"' in cell or (self._rows_end_in_crlf and "\r\n" not in cell):
+                continue
+            if _are_like(split_lines(cell), rows):
+                yield name, cell
+            log.warning(
+                f'The text that starts "{_opening(cell)}" is in quotes over several lines, and '
+                "is read as one row. If they are separate texts, give --quotes plain."
+            )
+
+
+def _are_like(lines: list[str], rows: list[str]) -> bool:
+    """Whether a cell's lines could be rows. A real text's are shorter, or parted by blank ones."""
+    lengths = [len(line.strip()) for line in lines if line.strip()]
+    if min(len(lengths), len(rows)) < _LEAST_LINES or len(lengths) <= 0.75 * len(lines):
+        return False
+    return 0.5 <= median(lengths) / median(map(len, rows)) <= 2
 
 
 class _Column:
