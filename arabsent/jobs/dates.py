@@ -39,6 +39,8 @@ _EXCEL_EPOCH = datetime(1899, 12, 30)
 _UNIX_EPOCH = datetime(1970, 1, 1)
 _LONGEST_DATE = 80
 _YEARS = range(1900, 2200)
+_FEWEST_FOR_STRAYS = 10
+_NEVER_STRAY = np.timedelta64(366, "D")
 
 
 def parse_dates(values: Iterable[object], order: str | None = None) -> np.ndarray:
@@ -67,6 +69,20 @@ def parse_dates(values: Iterable[object], order: str | None = None) -> np.ndarra
     order = _settle_order(readings, order)
     midnights = np.array([found.get(order) for found in readings.values()], dtype="datetime64[m]")
     return midnights[day_of_row] + np.array(minutes, dtype="timedelta64[m]")
+
+
+def find_strays(dates: np.ndarray) -> np.ndarray:
+    """Which dates lie far from the rest, as the 1970 that an export writes for a missing one.
+
+    Far is over a year from the middle nine tenths of the dates, and over three times their span.
+    """
+    known = np.sort(dates[~np.isnat(dates)])
+    if len(known) < _FEWEST_FOR_STRAYS:
+        return np.zeros(len(dates), bool)
+    outer = max(len(known) // 20, 1)
+    first, last = known[outer], known[-1 - outer]
+    reach = max(3 * (last - first), _NEVER_STRAY)
+    return (dates < first - reach) | (dates > last + reach)
 
 
 def _split_off_time(value: str) -> tuple[str, int]:

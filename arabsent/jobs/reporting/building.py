@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from arabsent.errors import ArabsentError
-from arabsent.jobs.dates import parse_dates
+from arabsent.jobs.dates import find_strays, parse_dates
 from arabsent.jobs.reporting import breakdowns, evidence
 from arabsent.jobs.reporting.panel import Panel
 from arabsent.jobs.reporting.posts import Posts, Row
@@ -148,7 +148,14 @@ def _read_dates(
     if (~np.isnat(dates)).sum() > len(unread):
         if unread:
             logger.warning("%s The timeline leaves those posts out.", trouble)
-        return dates
+        strays = find_strays(dates)
+        if strays.any():
+            logger.warning(
+                f'Dates in "{column}" that lie far from all the rest, such as '
+                f"{listed([cells[kept[strays][0]]])}: {strays.sum():,}. "
+                "The timeline leaves those posts out."
+            )
+        return np.where(strays, np.datetime64("NaT"), dates)
     if reading.date_column:
         raise ArabsentError(f"{trouble} Name another column with --date-column.")
     logger.warning("%s The report has no timeline.", trouble)
