@@ -2,7 +2,6 @@
 
 import errno
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 import click
@@ -21,10 +20,10 @@ COMMANDS = (
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for name in COMMANDS if find_spec(f"{__name__}.{name}")]
+        return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
+        if cmd_name not in COMMANDS:
             return None
         command = import_module(f"{__name__}.{cmd_name}").command
         command.name = cmd_name

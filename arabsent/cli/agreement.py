@@ -27,17 +27,20 @@ _CHARACTERS_SHOWN = 80
 @click.option(
     "--rater",
     "raters",
+    type=options.typed,
     multiple=True,
     metavar="COLUMN",
     help="A column of one rater's labels. Repeatable.  [default: found from the file]",
 )
 @click.option(
     "--rater-column",
+    type=options.typed,
     metavar="NAME",
     help="The column of raters' names, in a file with a row for each label.",
 )
 @click.option(
     "--id-column",
+    type=options.typed,
     metavar="NAME",
     help="The column by which different raters' rows are matched.  [default: the text]",
 )

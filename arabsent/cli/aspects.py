@@ -9,16 +9,13 @@ _TABLE = click.Path(exists=True, dir_okay=False)
 
 
 @click.command()
-@options.optional_input_file
-@options.texts
-@options.output_table
-@options.output_format
+@options.file_or_texts_to_table
 @click.option(
     "--lexicon",
     "extra",
     type=_TABLE,
     multiple=True,
-    help="A word list of your own to add to the shipped ones. Repeat it for more.",
+    help="A word list of your own to add to the shipped ones. Repeatable.",
 )
 @click.option(
     "--replace-lexicon",
@@ -33,14 +30,14 @@ _TABLE = click.Path(exists=True, dir_okay=False)
     multiple=True,
     metavar="NAME",
     help="Use only common Arabic and this variety: msa, levantine, gulf, egyptian, iraqi, "
-    "maghrebi, english or french. Repeat it for more.  [default: all]",
+    "maghrebi, english or french. Repeatable.  [default: all]",
 )
 @options.reading("text")
 def command(
     file: str | None,
     texts: tuple[str, ...],
     output: str | None,
-    to: str | None,
+    output_format: str | None,
     extra: tuple[str, ...],
     replace: tuple[str, ...],
     dialects: tuple[str, ...],
@@ -55,12 +52,12 @@ def command(
     options.check_file_or_texts(file, texts)
     from arabsent.jobs.aspects import describe, write_aspects
     from arabsent.lexicon import Lexicon
-    from arabsent.tables import Table, check_output
+    from arabsent.tables import check_output
 
     check_output(output, *extra, *replace)
     lexicon = Lexicon(extra, replace, [name.lower() for name in dialects] or None)
-    if texts and not (output or to):
+    if texts and not (output or output_format):
         click.echo(describe(texts, lexicon))
         return
-    source = file or Table({"text": list(texts)})
-    click.echo(write_aspects(source, output, reading, lexicon, format=to), err=True)
+    source = options.file_or_table(file, texts)
+    click.echo(write_aspects(source, output, reading, lexicon, format=output_format), err=True)

@@ -8,20 +8,11 @@ from arabsent.cli import dataset_options, options
 from arabsent.cli.label_options import label_options
 from arabsent.cli.pipeline_options import pipeline_options
 
-_KNOWLEDGE: dict[str, bool | str] = {"all": True, "vectors": "vectors", "none": False}
-
 
 @click.command()
 @click.argument("sources", nargs=-1, metavar="[FILE|DATASET]...")
 @dataset_options.results_output
 @pipeline_options(multiple=True)
-@click.option(
-    "--knowledge",
-    type=click.Choice(list(_KNOWLEDGE)),
-    default="all",
-    show_default=True,
-    help="How much of the shipped knowledge the default classifier starts from.",
-)
 @click.option("--folds", type=click.IntRange(min=2), help="Cross-validate in this many folds.")
 @click.option(
     "--holdout",
@@ -48,7 +39,6 @@ def command(
     outputs: tuple[str, ...],
     classifier: tuple[str, ...],
     features: tuple[str, ...],
-    knowledge: str,
     label_rules: Any,
     jobs: int | None,
     **choices: Any,
@@ -66,11 +56,10 @@ def command(
     from arabsent.jobs.result_formats import as_text
     from arabsent.web.benchmark import check_results_output, write_results
 
-    parts = ("preprocess", "imbalance", "tune", "categories", "trust_pickle")
+    parts = ("preprocess", "imbalance", "tune", "categories", "trust_pickle", "knowledge")
     pipelines = grid_of_pipelines(
         classifier,
         features,
-        knowledge=_KNOWLEDGE[knowledge],
         seed=choices["seed"],
         **{name: choices.pop(name) for name in parts},
     )

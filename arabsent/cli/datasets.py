@@ -32,4 +32,6 @@ def command(
     if not chosen:
         click.echo(list_datasets(data_dir))
     for position, name in enumerate(chosen):
-        click.echo(("\n" if position else "") + fetch_dataset(name, output, data_dir))
+        click.echo(
+            ("\n" if position else "") + fetch_dataset(name, output, data_dir), err=output == "-"
+        )

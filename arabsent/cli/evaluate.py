@@ -10,16 +10,7 @@ from arabsent.cli.label_options import label_options
 
 @click.command()
 @click.argument("source", metavar="FILE|DATASET")
-@click.option(
-    "-m",
-    "--model",
-    "models",
-    multiple=True,
-    default=["sentiment"],
-    show_default=True,
-    metavar="MODEL",
-    help="sentiment, hate, dialect, or a saved model's file. Repeat it to compare models.",
-)
+@options.models
 @dataset_options.results_output
 @label_options
 @click.option(

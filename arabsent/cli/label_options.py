@@ -2,27 +2,38 @@
 
 import functools
 import re
-from collections.abc import Callable
 from typing import Any
 
 import click
 
+from arabsent.cli.options import Command, Decorator, typed
+
 _COMMA = re.compile("[,،]")
 
 
-def label_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Add the two options, and pass them on as one argument, `label_rules`."""
-
-    @click.option(
+def map_option(purpose: str) -> Decorator:
+    """`--map` alone, passed on as the dictionary `mapping`."""
+    return click.option(
         "--map",
         "mapping",
+        type=typed,
         multiple=True,
         metavar="OLD[,OLD]=NEW",
-        callback=parse_mapping,
-        help="Rename or merge labels, as in --map 1,2=negative. Repeatable.",
+        callback=_parse_mapping,
+        help=f"{purpose}, as in --map 1,2=negative. Repeatable.",
     )
+
+
+def label_options(command: Command) -> Command:
+    """Add the two options, and pass them on as one argument, `label_rules`."""
+
+    @map_option("Rename or merge labels")
     @click.option(
-        "--drop", multiple=True, metavar="LABEL", help="Leave out a label's rows. Repeatable."
+        "--drop",
+        type=typed,
+        multiple=True,
+        metavar="LABEL",
+        help="Leave out a label's rows. Repeatable.",
     )
     @functools.wraps(command)
     def with_rules(mapping: dict[str, str], drop: tuple[str, ...], **arguments: Any) -> Any:
@@ -33,7 +44,7 @@ def label_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return with_rules
 
 
-def parse_mapping(_context: Any, _option: Any, rules: tuple[str, ...]) -> dict[str, str]:
+def _parse_mapping(_context: Any, _option: Any, rules: tuple[str, ...]) -> dict[str, str]:
     """Read the values of `--map`, as a click callback."""
     mapping: dict[str, str] = {}
     for rule in rules:

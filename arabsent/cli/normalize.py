@@ -15,29 +15,26 @@ REMOVABLE = ("emoji", "punctuation", "numbers")
 
 
 @click.command()
-@options.optional_input_file
-@options.texts
-@options.output_table
-@options.output_format
+@options.file_or_texts_to_table
 @click.option(
     "--skip",
     type=click.Choice(STEPS),
     multiple=True,
     metavar="STEP",
-    help=f"Leave out a step: {', '.join(STEPS)}. Repeat it for more.",
+    help=f"Leave out a step: {', '.join(STEPS)}. Repeatable.",
 )
 @click.option(
     "--remove",
     type=click.Choice(REMOVABLE),
     multiple=True,
-    help="Also drop these tokens. Repeat it for more.",
+    help="Also drop these tokens. Repeatable.",
 )
 @options.reading("text")
 def command(
     file: str | None,
     texts: tuple[str, ...],
     output: str | None,
-    to: str | None,
+    output_format: str | None,
     skip: tuple[str, ...],
     remove: tuple[str, ...],
     reading: Reading,
@@ -49,11 +46,10 @@ def command(
     """
     options.check_file_or_texts(file, texts)
     from arabsent.jobs.normalizing import normalize_file
-    from arabsent.tables import Table
 
     switches = {step.replace("-", "_"): False for step in skip}
     switches |= {f"remove_{tokens}": True for tokens in remove}
-    source = file or Table({"text": list(texts)})
-    rows = normalize_file(source, output, reading, format=to, **switches)
+    source = options.file_or_table(file, texts)
+    rows = normalize_file(source, output, reading, format=output_format, **switches)
     if file:
         click.echo(f"Normalised {rows:,} rows.", err=True)

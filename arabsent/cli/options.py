@@ -3,13 +3,17 @@
 import functools
 from collections.abc import Callable
 from dataclasses import fields
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from arabsent.tables.reading_options import FORMATS, QUOTES, Reading
 
+if TYPE_CHECKING:
+    from arabsent.tables import Table
+
 Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
 
 
 def typed(value: str) -> str:
@@ -17,20 +21,30 @@ def typed(value: str) -> str:
     return value.encode(errors="surrogateescape").decode(errors="replace")
 
 
+def together(*decorators: Decorator) -> Decorator:
+    """Several options as one decorator. `--help` lists them in this order."""
+
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
 _FILE = click.Path(exists=True, dir_okay=False, allow_dash=True)
 
 input_file = click.argument("file", type=_FILE)
-optional_input_file = click.argument("file", type=_FILE, required=False)
 texts = click.option(
     "--text",
     "texts",
     type=typed,
     multiple=True,
     metavar="TEXT",
-    help="A text to use instead of a file. Repeat it for more.",
+    help="A text to use instead of a file. Repeatable.",
 )
 output_format = click.option(
-    "--to",
+    "--output-format",
     type=click.Choice(FORMATS, case_sensitive=False),
     metavar="FORMAT",
     help="The output's format, where no extension gives it.  [default: the input's]",
@@ -40,6 +54,33 @@ output_table = click.option(
     "--output",
     type=click.Path(),
     help="The file to write; its extension sets the format.  [default: standard output]",
+)
+file_or_texts_to_table = together(
+    click.argument("file", type=_FILE, required=False), texts, output_table, output_format
+)
+models = click.option(
+    "-m",
+    "--model",
+    "models",
+    multiple=True,
+    default=["sentiment"],
+    show_default=True,
+    metavar="MODEL",
+    help="sentiment, hate, dialect, or the path of a saved model. Repeatable.",
+)
+topic_count = click.option(
+    "--topics",
+    "n_topics",
+    type=click.IntRange(1, 200),
+    metavar="NUMBER",
+    help="How many topics to find.  [default: chosen from the texts]",
+)
+language = click.option(
+    "--language",
+    type=click.Choice(["en", "ar"]),
+    default="en",
+    show_default=True,
+    help="The language of the page's headings and notes.",
 )
 seed = click.option(
     "--seed",
@@ -57,7 +98,6 @@ scheduler = click.option(
     help="Run on the Dask cluster whose scheduler is at this address (extra `dask`).",
 )
 
-_DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "none": ""}
 _FILE_OPTIONS = (
     click.option(
         "--sheet", type=typed, metavar="NAME", help="The workbook's sheet, by name or number."
@@ -72,7 +112,7 @@ _FILE_OPTIONS = (
     click.option(
         "--delimiter",
         metavar="CHARACTER",
-        callback=lambda _context, _option, value: _DELIMITER_NAMES.get(value, value),
+        type=typed,
         help="The character between cells, or `tab`, or `none` for a single column.",
     ),
     click.option(
@@ -95,7 +135,14 @@ def check_file_or_texts(file: Any, texts: tuple[str, ...]) -> None:
         raise click.UsageError("Give either a file (- for standard input) or --text.")
 
 
-def reading(*roles: str) -> Callable[[Command], Command]:
+def file_or_table(file: str | None, texts: tuple[str, ...]) -> "str | Table":
+    """The file, or else the values of `--text` as a table."""
+    from arabsent.tables import Table
+
+    return file or Table({"text": list(texts)})
+
+
+def reading(*roles: str) -> Decorator:
     """Add the options for reading a table, and pass them to the command as one `reading`.
 
     Each of `roles` ("text", "label", "date") adds an option that names that column.
@@ -121,9 +168,6 @@ def reading(*roles: str) -> Callable[[Command], Command]:
             chosen = Reading(**{name: given.pop(name) for name in names})
             return command(*args, reading=chosen, **given)
 
-        decorated: Command = with_reading
-        for option in reversed([*column_options, *_FILE_OPTIONS]):
-            decorated = option(decorated)
-        return decorated
+        return together(*column_options, *_FILE_OPTIONS)(with_reading)
 
     return decorate

@@ -1,15 +1,17 @@
 """The options that choose a pipeline, shared by `train` and `benchmark`."""
 
-from collections.abc import Callable
 from typing import Any
 
 import click
 
+from arabsent.cli.options import Decorator, together, typed
 from arabsent.pipelines import names
 from arabsent.pipelines.spec import check_bert
 
+_KNOWLEDGE: dict[str, bool | str] = {"all": True, "vectors": "vectors", "none": False}
 
-def pipeline_options(*, multiple: bool = False) -> Callable[[Any], Any]:
+
+def pipeline_options(*, multiple: bool = False) -> Decorator:
     """Add the options of `build_pipeline`. With `multiple`, each choice may be given again."""
     again = " Repeat it to compare several." if multiple else ""
 
@@ -17,13 +19,13 @@ def pipeline_options(*, multiple: bool = False) -> Callable[[Any], Any]:
         check_bert(values)
         return values if multiple else _as_one(option, values)
 
-    def choice(*flags: str, help: str, **settings: Any) -> Callable[[Any], Any]:
+    def choice(*flags: str, help: str, **settings: Any) -> Decorator:
         # Always repeatable, since click would otherwise keep the last of two without a word.
         # Eager, so that a missing extra is named before a missing file.
         settings |= {"multiple": True, "is_eager": True, "callback": collect}
         return click.option(*flags, help=help + again, **settings)
 
-    options = [
+    return together(
         choice(
             "-c",
             "--classifier",
@@ -54,23 +56,25 @@ def pipeline_options(*, multiple: bool = False) -> Callable[[Any], Any]:
         click.option(
             "--category-column",
             "categories",
+            type=typed,
             metavar="NAME",
             multiple=True,
-            help="A categorical column that joins the text's features. May be repeated.",
+            help="A categorical column that joins the text's features. Repeatable.",
         ),
         click.option(
             "--trust-pickle",
             is_flag=True,
             help="Let vectors:FILE be a gensim pickle, such as AraVec's. A pickle can run code.",
         ),
-    ]
-
-    def decorate(command: Any) -> Any:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return decorate
+        click.option(
+            "--knowledge",
+            type=click.Choice(list(_KNOWLEDGE)),
+            default="all",
+            show_default=True,
+            callback=lambda _context, _option, value: _KNOWLEDGE[value],
+            help="How much of the shipped knowledge the default classifier starts from.",
+        ),
+    )
 
 
 def _as_one(option: click.Parameter, values: tuple[str, ...]) -> str | None:

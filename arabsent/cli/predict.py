@@ -14,16 +14,7 @@ from arabsent.tables.reading_options import STANDARD_STREAM, Reading
 @click.command()
 @click.argument("files", nargs=-1, type=click.Path())
 @options.texts
-@click.option(
-    "-m",
-    "--model",
-    "models",
-    multiple=True,
-    default=["sentiment"],
-    show_default=True,
-    metavar="MODEL",
-    help="sentiment, hate, dialect, or the path of a saved model. Repeat it for more.",
-)
+@options.models
 @click.option(
     "-o",
     "--output",
@@ -40,7 +31,7 @@ def command(
     texts: tuple[str, ...],
     models: tuple[str, ...],
     output: str | None,
-    to: str | None,
+    output_format: str | None,
     explain: bool,
     scheduler: str | None,
     reading: Reading,
@@ -66,14 +57,19 @@ def command(
         from arabsent.jobs.scoring_shards import score_files
 
         summary = score_files(
-            files, str(output), models, reading, explain=explain, format=to, scheduler=scheduler
+            files,
+            str(output),
+            models,
+            reading,
+            explain=explain,
+            format=output_format,
+            scheduler=scheduler,
         )
-    elif files or output or to:
+    elif files or output or output_format:
         from arabsent.jobs.scoring import score_file
-        from arabsent.tables import Table
 
-        source = files[0] if files else Table({"text": list(texts)})
-        summary = score_file(source, output, models, reading, explain=explain, format=to)
+        source = options.file_or_table(files[0] if files else None, texts)
+        summary = score_file(source, output, models, reading, explain=explain, format=output_format)
     else:
         _show(texts, models, explain)
         return

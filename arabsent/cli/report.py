@@ -5,17 +5,8 @@ from typing import Any
 import click
 
 from arabsent.cli import options
-from arabsent.cli.label_options import parse_mapping
-from arabsent.cli.topics import topic_count
+from arabsent.cli.label_options import map_option
 from arabsent.tables.reading_options import Reading
-
-language = click.option(
-    "--language",
-    type=click.Choice(["en", "ar"]),
-    default="en",
-    show_default=True,
-    help="The language of the page's headings and notes.",
-)
 
 
 def _parse_models(_context: Any, _option: Any, given: tuple[str, ...]) -> dict[str, str]:
@@ -41,7 +32,11 @@ def _parse_models(_context: Any, _option: Any, given: tuple[str, ...]) -> dict[s
     help="A .html file for the page, or a .json file for its tables. Repeatable.",
 )
 @click.option(
-    "--by", multiple=True, metavar="COLUMN", help="Break the figures down by a column. Repeatable."
+    "--by",
+    type=options.typed,
+    multiple=True,
+    metavar="COLUMN",
+    help="Break the figures down by a column. Repeatable.",
 )
 @click.option(
     "-m",
@@ -53,17 +48,10 @@ def _parse_models(_context: Any, _option: Any, given: tuple[str, ...]) -> dict[s
     help="Your own model in place of a shipped one, as in sentiment=mine.arabsent, or for one "
     "dialect's posts, as in hate:levantine=mine.arabsent. Repeatable.",
 )
-@click.option(
-    "--map",
-    "mapping",
-    multiple=True,
-    metavar="OLD[,OLD]=NEW",
-    callback=parse_mapping,
-    help="What your model's classes mean, as in --map 1,2=negative. Repeatable.",
-)
-@topic_count
-@language
-@click.option("--title", help="The page's heading.")
+@map_option("What your model's classes mean")
+@options.topic_count
+@options.language
+@click.option("--title", type=options.typed, metavar="TEXT", help="The page's heading.")
 @click.option(
     "--date-order",
     type=click.Choice(["dmy", "mdy", "ymd"], case_sensitive=False),
@@ -93,7 +81,7 @@ def command(
 
     for output in outputs:
         check_report_name(output)
-        check_output(output, file)
+        check_output(output, file, *choices["models"].values())
     topic_model = TopicModel(n_topics or "auto", random_state=seed)
     report = build_report(file, reading, topic_model=topic_model, **choices)
     for output in outputs:

@@ -19,7 +19,7 @@ from arabsent.cli import options
     help="How many rows to pick.",
 )
 @click.option(
-    "--by",
+    "--method",
     type=click.Choice(["uncertainty", "lexicon", "random"], case_sensitive=False),
     help="How to pick them.  [default: lexicon with --lexicon, otherwise uncertainty]",
 )

@@ -2,7 +2,7 @@
 
 import click
 
-from arabsent.cli.report import language
+from arabsent.cli import options
 
 
 @click.command()
@@ -28,7 +28,7 @@ from arabsent.cli.report import language
     show_default=True,
     help="The port to listen on; 0 takes a free one.",
 )
-@language
+@options.language
 def command(models: tuple[str, ...], host: str, port: int, language: str) -> None:
     """Run a page and a JSON endpoint that label texts and files (extra `serve`).
 

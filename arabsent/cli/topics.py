@@ -5,14 +5,6 @@ import click
 from arabsent.cli import options
 from arabsent.tables.reading_options import Reading
 
-topic_count = click.option(
-    "--topics",
-    "n_topics",
-    type=click.IntRange(1, 200),
-    metavar="NUMBER",
-    help="How many topics to find.  [default: chosen from the texts]",
-)
-
 
 @click.command()
 @options.input_file
@@ -22,7 +14,7 @@ topic_count = click.option(
     type=click.Path(),
     help="Also write every row with its topic and theme; the extension sets the format.",
 )
-@topic_count
+@options.topic_count
 @click.option(
     "--clusterer",
     type=click.Choice(["kmeans", "hdbscan", "ward"]),
@@ -40,4 +32,4 @@ def command(
     from arabsent.topics import TopicModel
 
     model = TopicModel(n_topics or "auto", clusterer=clusterer, random_state=seed)
-    click.echo(format_topics(find_topics(file, output, model, reading)))
+    click.echo(format_topics(find_topics(file, output, model, reading)), err=output == "-")

@@ -11,8 +11,6 @@ from arabsent.cli.label_options import label_options
 from arabsent.cli.pipeline_options import pipeline_options
 from arabsent.errors import ArabsentError
 
-_KNOWLEDGE: dict[str, bool | str] = {"all": True, "vectors": "vectors", "none": False}
-
 
 def _parse_settings(_context: Any, _option: Any, pairs: tuple[str, ...]) -> dict[str, Any]:
     settings = {}
@@ -50,13 +48,6 @@ def _can_ask(file: str) -> bool:
     help="Folds of the cross-validated score; 0 skips it.",
 )
 @click.option("--all-rows", is_flag=True, help="Also train on rows whose `split` column says test.")
-@click.option(
-    "--knowledge",
-    type=click.Choice(list(_KNOWLEDGE)),
-    default="all",
-    show_default=True,
-    help="The shipped knowledge that the default classifier starts from.",
-)
 @pipeline_options()
 @click.option(
     "--set",
@@ -64,7 +55,7 @@ def _can_ask(file: str) -> bool:
     metavar="NAME=VALUE",
     multiple=True,
     callback=_parse_settings,
-    help="Set a parameter of any step, such as C=3 or epochs=2. May be repeated.",
+    help="Set a parameter of any step, such as C=3 or epochs=2. Repeatable.",
 )
 @click.option(
     "--allow-training-rows",
@@ -81,7 +72,6 @@ def command(
     label_rules: Any,
     folds: int,
     all_rows: bool,
-    knowledge: str,
     settings: dict[str, Any],
     allow_training_rows: bool,
     seed: int,
@@ -98,9 +88,7 @@ def command(
     from arabsent.pipelines.building import build_pipeline
     from arabsent.pipelines.registry import TRAINING_ROWS_NOTICE
 
-    pipeline = build_pipeline(
-        **choices, knowledge=_KNOWLEDGE[knowledge], random_state=seed, n_jobs=jobs
-    )
+    pipeline = build_pipeline(**choices, random_state=seed, n_jobs=jobs)
     if (choices["classifier"] or "").startswith("bert"):
         pipeline[-1].set_params(verbose=sys.stderr.isatty())
     training.configure(pipeline, settings)

@@ -1,10 +1,8 @@
 """What the commands of the `transformers` extra share."""
 
-from collections.abc import Callable
-from typing import Any
-
 import click
 
+from arabsent.cli.options import together
 from arabsent.neural import check_transformers
 from arabsent.neural.languages import LANGUAGES
 
@@ -22,7 +20,8 @@ class GroupNeedsTransformers(NeedsTransformers, click.Group):
     """The same, for a command with subcommands."""
 
 
-_TRANSLATION = (
+# What sets up a `Translator`, but for its model.
+translation = together(
     click.option(
         "--from",
         "source",
@@ -42,10 +41,3 @@ _TRANSLATION = (
     ),
     click.option("--device", metavar="NAME", help="cpu, cuda or mps.  [default: the fastest]"),
 )
-
-
-def translation(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Add the options that set up a `Translator`, but for its model."""
-    for option in reversed(_TRANSLATION):
-        command = option(command)
-    return command

@@ -10,10 +10,7 @@ DIALECTS = ("levantine", "gulf", "egyptian", "maghrebi")
 
 
 @click.command()
-@options.optional_input_file
-@options.texts
-@options.output_table
-@options.output_format
+@options.file_or_texts_to_table
 @click.option(
     "--dialect",
     type=click.Choice(DIALECTS, case_sensitive=False),
@@ -25,7 +22,7 @@ def command(
     file: str | None,
     texts: tuple[str, ...],
     output: str | None,
-    to: str | None,
+    output_format: str | None,
     dialect: str | None,
     jobs: int | None,
     reading: Reading,
@@ -38,9 +35,10 @@ def command(
     """
     options.check_file_or_texts(file, texts)
     from arabsent.jobs.transliterating import transliterate_file
-    from arabsent.tables import Table
 
-    source = file or Table({"text": list(texts)})
-    rows = transliterate_file(source, output, reading, format=to, dialect=dialect, n_jobs=jobs)
+    source = options.file_or_table(file, texts)
+    rows = transliterate_file(
+        source, output, reading, format=output_format, dialect=dialect, n_jobs=jobs
+    )
     if file:
         click.echo(f"Transliterated {rows:,} rows.", err=True)

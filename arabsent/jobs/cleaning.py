@@ -14,6 +14,7 @@ from arabsent.tables import (
     open_table,
     table_writer,
 )
+from arabsent.tables.writing import stream_format
 
 
 def clean_file(
@@ -50,8 +51,7 @@ def clean_file(
     before = cleaner.counts.copy()
     with open_table(file, reading) as source, ExitStack() as stack:
         text_column = find_column(source.first, "text", reading)
-        stream_format = "csv" if source.format in ("xlsx", "parquet") else source.format
-        write_kept = stack.enter_context(table_writer(output, stream_format))
+        write_kept = stack.enter_context(table_writer(output, stream_format(source.format)))
         if dropped is not None:
             write_dropped = stack.enter_context(table_writer(dropped))
             [reason_column] = source.first.free_names(["reason"])

@@ -37,7 +37,7 @@ def sample_file(
     reading: Reading = AUTOMATIC,
     *,
     size: int = 100,
-    by: str | None = None,
+    method: str | None = None,
     model: Any = None,
     lexicon: FilePath | None = None,
     exclude: Sequence[FilePath] = (),
@@ -55,7 +55,7 @@ def sample_file(
         Where to write them too; "-" is standard output.
     reading : Reading
     size : int
-    by : {"uncertainty", "lexicon", "random"}, optional
+    method : {"uncertainty", "lexicon", "random"}, optional
         By default "lexicon" if one is given, and otherwise "uncertainty".
     model : str, path or fitted classifier, default="sentiment"
         Whose uncertainty counts.
@@ -69,7 +69,7 @@ def sample_file(
     """
     exclude = [exclude] if isinstance(exclude, str | os.PathLike) else exclude
     check_table_output(output, file, model, lexicon, *exclude)
-    pick = _method(by, model, lexicon)
+    pick = _picker(method, model, lexicon)
     table = read_table(file, reading)
     texts = table.texts(find_column(table, "text", reading))
 
@@ -96,16 +96,16 @@ def sample_file(
     return chosen
 
 
-def _method(by: str | None, model: Any, lexicon: FilePath | None) -> Callable[..., Sample]:
-    by = by or ("uncertainty" if lexicon is None else "lexicon")
-    if by not in METHODS:
-        raise ArabsentError(f"--by is one of {', '.join(METHODS)}, not {by!r}.")
-    for option, value, method in (("-m", model, "uncertainty"), ("--lexicon", lexicon, "lexicon")):
-        if value is not None and by != method:
-            raise ArabsentError(f"{option} is for picking by {method}, not by {by}.")
-    if by == "random":
+def _picker(method: str | None, model: Any, lexicon: FilePath | None) -> Callable[..., Sample]:
+    method = method or ("uncertainty" if lexicon is None else "lexicon")
+    if method not in METHODS:
+        raise ArabsentError(f"--method is one of {', '.join(METHODS)}, not {method!r}.")
+    for option, value, needs in (("-m", model, "uncertainty"), ("--lexicon", lexicon, "lexicon")):
+        if value is not None and method != needs:
+            raise ArabsentError(f"{option} is for picking by {needs}, not by {method}.")
+    if method == "random":
         return at_random
-    if by == "uncertainty":
+    if method == "uncertainty":
         from arabsent.pipelines.persistence import load
 
         if model is None or isinstance(model, str | os.PathLike):

@@ -70,6 +70,8 @@ class Scorer:
         self.explain = explain
         self.summary = Summary()
         for name, model in self.models.items():
+            if not (hasattr(model, "predict") or hasattr(model, "predict_proba")):
+                raise ArabsentError(f'The model "{name}" is not a classifier.')
             if explain and not hasattr(_last_step(model), "explain"):
                 raise ArabsentError(
                     f'--explain: the model "{name}" cannot name the words behind its labels. '
@@ -137,7 +139,8 @@ def score_file(
     -------
     Summary
     """
-    tables.check_table_output(output, path)
+    models = named_models(models)
+    tables.check_table_output(output, path, *models.values())
     scorer = Scorer(models, explain)
     tables.add_columns(path, output, scorer, reading, format=format)
     return scorer.summary

@@ -189,6 +189,8 @@ def _is_output(file: Path, folder: Path) -> bool:
 
 def _targets(sources: list[Path], folder: Path, format: str | None) -> dict[Path, Path]:
     """Each output's path within the folder. Inputs from several folders keep those apart."""
+    if len({source.drive.casefold() for source in sources}) > 1:
+        raise ArabsentError("The inputs are on several drives. Score one drive's files at a time.")
     root = Path(os.path.commonpath([source.parent for source in sources]))
     inputs = {os.path.realpath(source).casefold() for source in sources}
     targets: dict[Path, Path] = {}

@@ -17,7 +17,14 @@ from arabsent.tables.reading_options import AUTOMATIC, Reading
 from arabsent.tables.sources import Input
 from arabsent.tables.table import Table
 from arabsent.tables.writers import Write
-from arabsent.tables.writing import Output, check_table_output, is_path, output_format, table_writer
+from arabsent.tables.writing import (
+    Output,
+    check_table_output,
+    is_path,
+    output_format,
+    stream_format,
+    table_writer,
+)
 
 Compute = Callable[[list[str], Table], Mapping[str, Any]]
 
@@ -73,9 +80,11 @@ def add_columns(
         line_for_line = own_format == "txt" and not is_path(output) and format is None
         if is_path(output):
             if format not in (None, output_format(output)):
-                raise ArabsentError(f"--to {format} does not match the extension of {output}.")
+                raise ArabsentError(
+                    f"--output-format {format} does not match the extension of {output}."
+                )
             format = output_format(output)
-        format = format or {"xlsx": "csv", "parquet": "csv"}.get(own_format, own_format)
+        format = format or stream_format(own_format)
         alone = alone and own_format == format == "txt"
         if line_for_line and not alone:
             format = "tsv"

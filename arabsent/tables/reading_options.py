@@ -35,7 +35,7 @@ class Reading:
     encoding : str, optional
         Any encoding that Python knows.
     delimiter : str, optional
-        The character between cells, or `""` for a table of one column.
+        The character between cells, `"tab"`, or `"none"` for a table of one column.
     header_row : int, optional
         The header's row, from 1. With 0 there is none, and the columns are `column_1` and so on.
     quotes : {"csv", "plain"}, optional

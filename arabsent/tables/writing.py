@@ -79,6 +79,11 @@ def output_format(path: Any) -> str:
     return EXTENSIONS[extension]
 
 
+def stream_format(input_format: str) -> str:
+    """The format in which an input's rows are printed: its own, if that is text."""
+    return "csv" if input_format in ("xlsx", "parquet") else input_format
+
+
 @contextmanager
 def table_writer(output: Output, format: str = "csv", *, header: bool = True) -> Iterator[Write]:
     """Give a function that writes one batch after another.

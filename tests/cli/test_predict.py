@@ -90,7 +90,7 @@ def test_standard_output_follows_the_input(models):
     first, second = map(json.loads, predict("-", models["mine"], input=posts).stdout.splitlines())
     assert (first["id"], first["mine"]) == (5, "negative")
     assert second == {"id": 6, "text": None, "mine": None, "mine_confidence": None}
-    shown = predict("--text", GOOD, models["mine"], "--to", "json").stdout
+    shown = predict("--text", GOOD, models["mine"], "--output-format", "json").stdout
     assert json.loads(shown)[0]["mine"] == "positive"
 
 
@@ -133,7 +133,10 @@ def test_mistakes_get_one_line(models, tmp_path):
         ([example, "-m", "sentimnet"], "no model"),
         ([tmp_path / "absent.csv", models["mine"]], "absent.csv"),
         ([example, models["mine"], "-o", example], "it is the input"),
-        ([example, models["mine"], "-o", tmp_path / "a.csv", "--to", "json"], "does not match"),
+        (
+            [example, models["mine"], "-o", tmp_path / "a.csv", "--output-format", "json"],
+            "does not match",
+        ),
         ([example, example, models["mine"]], "-o FOLDER"),
         ([example, EXAMPLES / "labelled.csv", "-o", tmp_path / "a.csv"], "into a folder"),
     ]:
@@ -143,6 +146,20 @@ def test_mistakes_get_one_line(models, tmp_path):
 
 
 def test_a_pattern_into_a_folder(models, tmp_path):
-    result = predict(EXAMPLES / "*.csv", models["mine"], "-o", tmp_path / "out", "--to", "parquet")
+    result = predict(
+        EXAMPLES / "*.csv", models["mine"], "-o", tmp_path / "out", "--output-format", "parquet"
+    )
     assert "Scored 109 of 110 rows" in result.stderr
     assert len(read_table(tmp_path / "out" / "comments.parquet").texts("mine")) == 20
+
+
+def test_a_saved_transformer_is_not_taken_for_a_classifier(tmp_path):
+    arabsent.save(arabsent.NgramVectorizer().fit([GOOD, BAD]), tmp_path / "words.arabsent")
+    result = predict("--text", GOOD, "-m", tmp_path / "words.arabsent")
+    assert result.exit_code == 1 and "not a classifier" in result.stderr
+
+
+def test_the_model_is_not_overwritten(models, tmp_path):
+    model = tmp_path / "model.json"
+    arabsent.save(arabsent.load(models["mine"].removeprefix("--model=")), model)
+    assert "it is the input" in predict("--text", GOOD, "-m", model, "-o", model).stderr

@@ -113,22 +113,22 @@ def test_a_list_of_ones_own(pool, name, content):
 
 
 def test_a_second_round_repeats_nothing(pool):
-    first = sample_file(pool, "first.xlsx", size=3, by="random").texts("id")
-    second = picked(pool, "--by", "random", "--exclude", "first.xlsx").texts("id")
+    first = sample_file(pool, "first.xlsx", size=3, method="random").texts("id")
+    second = picked(pool, "--method", "random", "--exclude", "first.xlsx").texts("id")
     assert sorted(first + second) == list("01234")
 
 
 def test_labelled_rows_and_their_copies_are_passed_over(pool):
     labels = [""] * 4 + ["neutral", "positive", "", ""]
     write_table(read_table(pool).with_columns({"label": labels}), "partly.csv")
-    assert sorted(picked("partly.csv", "--by", "random").texts("id")) == list("123")
+    assert sorted(picked("partly.csv", "--method", "random").texts("id")) == list("123")
 
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         (["--lexicon", "abusive", "-m", "hate"], "-m is for picking by uncertainty"),
-        (["--by", "random", "--lexicon", "abusive"], "--lexicon is for"),
+        (["--method", "random", "--lexicon", "abusive"], "--lexicon is for"),
         (["--lexicon", "missing.txt"], "or a file"),
         (["--lexicon", "pool.csv"], "column called term"),
         (["-m", "missing"], "no model"),

@@ -1,5 +1,6 @@
 import os
 import sys
+from pathlib import PureWindowsPath
 
 import joblib
 import numpy as np
@@ -7,7 +8,7 @@ import pytest
 
 from arabsent.errors import ArabsentError
 from arabsent.jobs import cluster
-from arabsent.jobs.scoring_shards import score_files
+from arabsent.jobs.scoring_shards import _targets, score_files
 from arabsent.tables import read_table
 
 
@@ -140,3 +141,9 @@ def test_a_cluster_gives_the_local_output_though_a_worker_dies(scheduler, posts,
     assert not list((tmp_path / "spread").rglob("*.part"))
     workers = [pid for pid in arrivals.read_text().split() if pid != str(os.getpid())]
     assert len(workers) == len(set(workers)) >= 2  # Each got the model once.
+
+
+def test_inputs_on_several_windows_drives_get_a_message(tmp_path):
+    sources = [PureWindowsPath("C:/posts/a.csv"), PureWindowsPath("D:/posts/b.csv")]
+    with pytest.raises(ArabsentError, match="several drives"):
+        _targets(sources, tmp_path, None)

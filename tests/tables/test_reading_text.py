@@ -137,6 +137,43 @@ def test_quotes_over_lines_of_one_column_are_never_joined_silently(caplog):
     assert "--quotes plain" in caplog.text
 
 
+TWEETS = [f"هاي تغريدة رقم {n} عن الخدمة والاسعار" for n in range(30)]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize("gap", [3, 15])
+def test_rows_of_one_column_between_two_quotes_are_refused(gap, end):
+    texts = list(TWEETS)
+    texts[10], texts[10 + gap] = f'"{texts[10]}', f'{texts[10 + gap]}"'
+    content = end.join(["text", *texts, ""])
+    with pytest.raises(ArabsentError, match="quote.*line 12.*--quotes plain"):
+        rows_of(content)
+    assert rows_of(content, quotes="plain") == [[text] for text in texts]
+    assert len(rows_of(content, quotes="csv")) == 30 - gap
+
+
+@pytest.mark.parametrize(
+    ("cells", "end"),
+    [
+        (["سطر أول\nسطر ثان\nوثالث\nورابع\nوخامس"], "\n"),
+        (["\n\n".join(TWEETS[:5])], "\n"),
+        (["\n".join(TWEETS[:3])], "\n"),
+        (["\n".join([*TWEETS[:5], 'قال "لا"'])], "\n"),
+        (["\n".join(TWEETS[:5])], "\r\n"),
+        (["\n".join(TWEETS[:5])] * 3, "\n"),
+    ],
+)
+def test_a_proper_text_of_several_lines_in_one_column_is_one_row(cells, end):
+    rows = [[text] for text in [*TWEETS[:20], *cells, *TWEETS[20:]]]
+    assert rows_of(as_csv([["text"], *rows], lineterminator=end)) == rows
+
+
+def test_a_delimiter_can_be_given_by_its_name():
+    content = "text\tlabel\nحلو كتير\tpos\n"
+    assert rows_of(content, delimiter="tab") == [["حلو كتير", "pos"]]
+    assert rows_of(content, delimiter="none", header_row=1) == [["حلو كتير\tpos"]]
+
+
 def test_commas_and_line_breaks_in_a_proper_cell_are_not_rows():
     rows = [["good, cheap\nbut slow, sadly", "pos"], ["حلو,طيب\nوسريع", "neg"]]
     rows += [[f"نص رقم {n}", ["pos", "neg"][n % 2]] for n in range(20)]

@@ -154,3 +154,9 @@ def test_the_command_lists_topics_and_keeps_every_row(tmp_path):
     assert table.names == ["id", "text", "topic", "topic_name", "theme", "theme_name"]
     assert [table.texts(name)[0] for name in table.names] == ["007", "", "", "", "", ""]
     assert set(table.texts("topic")[1:]) == set("0123")
+
+
+def test_rows_on_standard_output_are_not_mixed_with_the_summary():
+    result = CliRunner().invoke(main, ["topics", "-", "-o", "-"], input="\n".join(TEXTS[:30]))
+    assert len(result.stdout.splitlines()) == 31
+    assert "Theme 0" in result.stderr

@@ -111,6 +111,18 @@ def test_the_period_suits_the_dates_and_keeps_empty_ones(dates, period, expected
     assert 'id="timeline"' in render_report(report)
 
 
+@pytest.mark.parametrize(
+    ("odd", "period", "left_out"),
+    [("1970-01-01", "day", 1), ("2099-03-01", "day", 1), ("2024-11-01", "month", 0)],
+)
+def test_a_stray_date_does_not_set_the_period(caplog, odd, period, left_out):
+    dates = [odd, *(f"2025-03-{1 + n % 7:02}" for n in range(19))]
+    report = build_report(Table({"text": TEXTS[:20], "date": dates}))
+    assert (report.about["period"], report.about["without_date"]) == (period, left_out)
+    assert report.tables["overall"][0]["posts"] == 20
+    assert (odd in caplog.text) == ("far from the rest" in render_report(report)) == left_out
+
+
 def test_unreadable_dates_are_counted_and_said(caplog):
     table = Table({"text": TEXTS[:4], "date": ["2025-03-05", "2025-03-06", "", "soon"]})
     assert build_report(table).about["without_date"] == 2
@@ -164,6 +176,13 @@ def test_a_bad_option_is_one_clear_line(tmp_path, monkeypatch, options, message)
     monkeypatch.chdir(tmp_path)
     result = run(tmp_path, POSTS.slice(0, 5), *options)
     assert result.exit_code and message in result.stderr
+
+
+def test_arabic_options_that_an_ascii_locale_hands_over_as_bytes(tmp_path):
+    by, title = (word.encode().decode("ascii", "surrogateescape") for word in ("البلد", "تقريري"))
+    table, page = Table({"text": TEXTS[:2], "البلد": ["لبنان", "قطر"]}), tmp_path / "r.html"
+    assert run(tmp_path, table, "-o", page, "--by", by, "--title", title).exit_code == 0
+    assert "تقريري" in page.read_text("utf-8")
 
 
 def test_a_users_model_stands_in_for_all_rows_or_for_one_dialect():

@@ -37,16 +37,10 @@ def run_fits(
         queues = [(waiting, -1)]
     else:
         is_small = sum(fit.fold.characters for fit in waiting) < _WORTH_WORKERS_CHARACTERS
-        queues = [
-            (
-                [fit for fit in waiting if not fit.parts.is_neural],
-                n_jobs or (1 if is_small else -1),
-            ),
-            (
-                [fit for fit in waiting if fit.parts.is_neural],
-                1,
-            ),  # One fills every core, or the GPU.
-        ]
+        neural = [fit for fit in waiting if fit.parts.is_neural]
+        others = [fit for fit in waiting if not fit.parts.is_neural]
+        # One neural fit fills every core, or the GPU.
+        queues = [(others, n_jobs or (1 if is_small else -1)), (neural, 1)]
     progress = tqdm(
         total=len(distinct), initial=len(outcomes), unit="fit", leave=False, disable=None
     )

@@ -14,6 +14,7 @@ from arabsent.tables.reading_options import Reading
 DELIMITERS = "\t;,|؛"  # A tie goes to the one that texts are least likely to hold.
 NO_DELIMITER = "\x1f"  # What the parsers are given for a table of one column.
 
+_DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "none": ""}
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _SEP_LINE = re.compile(r'"?sep=(.)"?\1*[\r\n]', re.IGNORECASE)
 
@@ -71,6 +72,7 @@ def find_form(sample: str, reading: Reading) -> Form:
     declared = _SEP_LINE.match(sample)  # Excel's way of naming the delimiter.
     lines = lines[bool(declared) :]
     given = declared[1] if declared and reading.delimiter is None else reading.delimiter
+    given = given and _DELIMITER_NAMES.get(given, given)
     if given and (len(given) > 1 or given in '"\r\n'):
         raise ArabsentError(f"--delimiter takes one character, `tab` or `none`, not {given!r}.")
 
