@@ -66,8 +66,8 @@ def fine_tune(folder, model):
         labels, scoring = timed(fitted.predict, texts)
         print(
             f"{name}: accuracy {100 * accuracy_score(test.label, labels):.1f}, macro-F1 "
-            f"{100 * f1_score(test.label, labels, average='macro'):.1f}, fitted in {seconds:.1f} s, "
-            f"{len(texts) / scoring:,.0f} texts/s",
+            f"{100 * f1_score(test.label, labels, average='macro'):.1f}, fitted in "
+            f"{seconds:.1f} s, {len(texts) / scoring:,.0f} texts/s",
             flush=True,
         )
 

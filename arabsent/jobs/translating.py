@@ -29,8 +29,8 @@ def train_translator(
     **settings: Any,
 ) -> FineTuning:
     """Fine-tune on a file's pairs into the folder `output`. `settings` go to `fine_tune`."""
-    pairs = _read_pairs(path, translator, reading, source_column, target_column)
-    result = translator.fine_tune(*pairs, output, **settings)
+    sources, targets = _read_pairs(path, translator, reading, source_column, target_column)
+    result = translator.fine_tune(sources, targets, output, **settings)
     log.info(
         f"Wrote {output}, with the weights of step {result.best_step:,} of "
         f"{result.history[-1]['step']:,}. On the held-out pairs:"

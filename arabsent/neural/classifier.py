@@ -188,8 +188,8 @@ class BertClassifier(ClassifierMixin, BertEstimator):
         self._check_params()
         self.classes_ = label_array(state["classes"])
         head = (self.head, len(self.classes_), self.dropout)
-        parts = {} if state["wrapped"] else {"pooling": self.pooling, "head": head}
-        self.network_ = network_type().from_files(state["files"], self.max_length, **parts)
+        parts = () if state["wrapped"] else (self.pooling, head)
+        self.network_ = network_type().from_files(state["files"], self.max_length, *parts)
         if self.network_.width != len(self.classes_):
             raise ValueError("its labels do not fit its weights")
         return self

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 import torch
@@ -38,7 +39,7 @@ def learn_labels(
         return weighted_loss(network([tokens[row] for row in rows]), rows)
 
     def validate() -> Measures:
-        scores = network.run([texts[row] for row in validation])
+        scores = network.run([texts[row] for row in validation.tolist()])
         return {
             "macro_f1": float(f1_score(labels[validation], scores.argmax(1), average="macro")),
             "loss": weighted_loss(torch.from_numpy(scores), validation).item(),
@@ -64,7 +65,7 @@ class _SomeEmbeddings(nn.Module):
 
 
 @contextmanager
-def _only_embeddings_of(body: nn.Module, used: torch.Tensor) -> Iterator[None]:
+def _only_embeddings_of(body: Any, used: torch.Tensor) -> Iterator[None]:
     """Keep the optimizer off the words that never occur: most of a multilingual model's weights."""
     table = body.get_input_embeddings()
     if type(table) is not nn.Embedding:  # A subclass may do more than look rows up.

@@ -9,7 +9,11 @@ from typing import Any
 import numpy as np
 import torch
 from torch.nn.functional import cross_entropy
-from transformers import MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING, GenerationConfig
+from transformers import (
+    MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING,
+    GenerationConfig,
+    LogitsProcessorList,
+)
 
 from arabsent.errors import ArabsentError
 from arabsent.neural import checkpoints
@@ -151,10 +155,22 @@ class Seq2Seq:
     @enough_memory("Use the device cpu.")
     def _generate(self, sources: TokenIds, beams: int) -> list[str]:
         ids, mask = padded(sources, self.tokenizer.pad_token_id, self.device)
-        longest = min(3 * ids.shape[1] + 8, self.max_tokens)  # Only a loop gets this far.
+        # Only a loop gets this far. Each text has its own limit, so its batch changes nothing.
+        limits = (3 * mask.sum(dim=1) + 8).clamp(max=self.max_tokens).repeat_interleave(beams)
+
+        def end_loops(so_far: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
+            overdue = limits <= so_far.shape[1]
+            scores[overdue] = -torch.inf
+            scores[overdue, self.tokenizer.eos_token_id] = 0
+            return scores
+
         with torch.inference_mode(), checkpoints.quiet():
             written = self.network.generate(
-                input_ids=ids, attention_mask=mask, num_beams=beams, max_new_tokens=longest
+                input_ids=ids,
+                attention_mask=mask,
+                num_beams=beams,
+                max_new_tokens=int(limits.max()),
+                logits_processor=LogitsProcessorList([end_loops]),
             )
         return self.tokenizer.batch_decode(
             written.tolist(), skip_special_tokens=True, clean_up_tokenization_spaces=False

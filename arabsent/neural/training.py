@@ -125,7 +125,7 @@ def fine_tune(
 def _optimizer(
     weights: list[torch.nn.Parameter], schedule: Schedule, device: torch.device
 ) -> torch.optim.Optimizer:
-    groups = [
+    groups: list[dict[str, Any]] = [
         {"params": [weight for weight in weights if weight.ndim > 1]},
         # As in BERT's own recipe, biases and layer norms do not decay.
         {"params": [weight for weight in weights if weight.ndim <= 1], "weight_decay": 0.0},

@@ -79,6 +79,13 @@ def test_an_untrained_model_is_flagged(stock, english):
     assert all(flag for _, flag in translations), translations
 
 
+@pytest.mark.parametrize("beams", [1, 3])
+def test_a_loop_ends_at_the_same_place_in_any_batch(stock, beams):
+    translator = Translator(stock["nllb"], beams=beams)
+    together = translator.transform(["food", "bank very good " * 3])
+    assert translator.transform(["food"]) == together[:1]
+
+
 def test_fit_in_a_pipeline_leaves_the_model_alone(tuned, english, labels):
     model = make_pipeline(tuned.translator, CountVectorizer(), LogisticRegression())
     assert model.fit(english, labels).score(english, labels) == 1
