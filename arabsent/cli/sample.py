@@ -21,7 +21,7 @@ from arabsent.cli import options
 @click.option(
     "--method",
     type=click.Choice(["uncertainty", "lexicon", "random"], case_sensitive=False),
-    help="How to pick them.  [default: lexicon with --lexicon, otherwise uncertainty]",
+    help="How to pick them.  [default: lexicon with --terms, otherwise uncertainty]",
 )
 @click.option(
     "-m",
@@ -31,7 +31,8 @@ from arabsent.cli import options
     "[default: sentiment]",
 )
 @click.option(
-    "--lexicon",
+    "--terms",
+    "lexicon",
     metavar="LIST",
     help="The terms to look for: sentiment, abusive, or a file with a term on each line.  "
     "[default: sentiment]",

@@ -100,7 +100,7 @@ def _picker(method: str | None, model: Any, lexicon: FilePath | None) -> Callabl
     method = method or ("uncertainty" if lexicon is None else "lexicon")
     if method not in METHODS:
         raise ArabsentError(f"--method is one of {', '.join(METHODS)}, not {method!r}.")
-    for option, value, needs in (("-m", model, "uncertainty"), ("--lexicon", lexicon, "lexicon")):
+    for option, value, needs in (("-m", model, "uncertainty"), ("--terms", lexicon, "lexicon")):
         if value is not None and method != needs:
             raise ArabsentError(f"{option} is for picking by {needs}, not by {method}.")
     if method == "random":
@@ -114,7 +114,7 @@ def _picker(method: str | None, model: Any, lexicon: FilePath | None) -> Callabl
     if lexicon is None or lexicon in SHIPPED_LISTS:
         return partial(by_lexicon, lexicon=Lexicon(), abuse=lexicon == "abusive")
     if not Path(lexicon).is_file():
-        raise ArabsentError(f"--lexicon is {', '.join(SHIPPED_LISTS)} or a file, not {lexicon}.")
+        raise ArabsentError(f"--terms is {', '.join(SHIPPED_LISTS)} or a file, not {lexicon}.")
     return partial(by_lexicon, lexicon=read_search_terms(lexicon))
 
 

@@ -91,7 +91,7 @@ def test_by_default_the_shipped_model_ranks_the_usable_rows(pool):
 
 
 def test_the_abusive_list(pool):
-    assert picked(pool, "--lexicon", "abusive").to_dict() == {
+    assert picked(pool, "--terms", "abusive").to_dict() == {
         "id": ["1"],
         "text": [POOL[1]],
         "lexicon_hits": ["حقير"],
@@ -109,7 +109,7 @@ def test_the_abusive_list(pool):
 )
 def test_a_list_of_ones_own(pool, name, content):
     Path(name).write_text(content, encoding="utf-8")
-    assert sorted(picked(pool, "--lexicon", name).texts("lexicon_hits")) == ["موعد", "والتوصيل"]
+    assert sorted(picked(pool, "--terms", name).texts("lexicon_hits")) == ["موعد", "والتوصيل"]
 
 
 def test_a_second_round_repeats_nothing(pool):
@@ -127,10 +127,10 @@ def test_labelled_rows_and_their_copies_are_passed_over(pool):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["--lexicon", "abusive", "-m", "hate"], "-m is for picking by uncertainty"),
-        (["--method", "random", "--lexicon", "abusive"], "--lexicon is for"),
-        (["--lexicon", "missing.txt"], "or a file"),
-        (["--lexicon", "pool.csv"], "column called term"),
+        (["--terms", "abusive", "-m", "hate"], "-m is for picking by uncertainty"),
+        (["--method", "random", "--terms", "abusive"], "--terms is for"),
+        (["--terms", "missing.txt"], "or a file"),
+        (["--terms", "pool.csv"], "column called term"),
         (["-m", "missing"], "no model"),
         (["-o", "pool.csv"], "it is the input"),
     ],
