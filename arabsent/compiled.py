@@ -84,7 +84,7 @@ def in_threads(
 
     Numba's own thread pools are not both fork-safe and thread-safe. A pool for each call is.
     """
-    threads = min(len(items), thread_count(n_jobs))
+    threads = min(len(items), thread_count(n_jobs)) if len(items) > 1 else 1
     if threads <= 1:
         yield from map(work, items)
         return

@@ -26,8 +26,11 @@ from benchmarks.tables import markdown
 
 Work = Callable[[list[str]], Any]
 
-SIZES = (1, 1000, 100_000, 1_000_000)
-LARGEST = {"tweets": 1_000_000, "reviews": 100_000, "arabizi": 100_000}
+SIZES = {
+    "tweets": (1, 1000, 100_000, 1_000_000),
+    "reviews": (1, 1000, 10_000),  # A review is as long as ten tweets.
+    "arabizi": (1, 1000, 100_000),
+}
 # Each command's arguments, and the fewest rows that it makes sense for.
 COMMANDS = {
     "predict": ("-o out.csv", 1),
@@ -100,11 +103,11 @@ def commands(folder: Path, train: pd.DataFrame) -> dict[str, Work]:
 
 
 def measure(
-    works: dict[str, Work], fresh: FreshTexts, largest: int, patience: float, folder: Path
+    works: dict[str, Work], fresh: FreshTexts, sizes: tuple[int, ...], patience: float, folder: Path
 ) -> pd.DataFrame:
     """Milliseconds, with a row for each piece of work and a column for each size."""
     times: dict[str, dict[int, float]] = {name: {} for name in works}
-    for size in (size for size in SIZES if size <= largest):
+    for size in sizes:
         texts, warm_up = fresh.take(size), fresh.take(3)
         labels = arabsent.load("sentiment").predict(texts)
         pd.DataFrame({"text": texts, "label": labels}).to_csv(folder / "in.csv", index=False)
@@ -137,8 +140,8 @@ def main(folder: Path, patience: float, only: tuple[str, ...], kinds: tuple[str,
         works = estimators(train) | commands(Path(scratch), train)
         works = {n: work for n, work in works.items() if not only or any(o in n for o in only)}
         for kind in kinds:
-            table = measure(works, FreshTexts(folder, kind), LARGEST[kind], patience, Path(scratch))
-            table.iloc[:, 1:] = table.iloc[:, 1:].round()
+            table = measure(works, FreshTexts(folder, kind), SIZES[kind], patience, Path(scratch))
+            table = table.where(table < 10, table.round())
             print(
                 f"Milliseconds on {kind}\n\n{markdown(table, 2).replace('.00 ', ' ')}\n", flush=True
             )

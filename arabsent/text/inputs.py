@@ -14,10 +14,6 @@ Texts = Iterable[Any]
 
 def as_texts(texts: Texts) -> list[str]:
     """Read a list, an array, or a pandas or Polars column. A missing value becomes `""`."""
-    if isinstance(texts, str | bytes):
-        raise ArabsentError("Expected a list of texts, not a single string. Wrap it: [text].")
-    if isinstance(texts, Mapping) or not isinstance(texts, Iterable):
-        raise ArabsentError(f"Expected a list of texts, not {type(texts).__name__}.")
     rows = texts if type(texts) is list else _as_list(texts)
     if not set(map(type, rows)) <= {str}:
         rows = [_as_text(row) for row in rows]
@@ -38,6 +34,10 @@ def is_missing(value: Any) -> bool:
 
 
 def _as_list(texts: Any) -> list[Any]:
+    if isinstance(texts, str | bytes):
+        raise ArabsentError("Expected a list of texts, not a single string. Wrap it: [text].")
+    if isinstance(texts, Mapping) or not isinstance(texts, Iterable):
+        raise ArabsentError(f"Expected a list of texts, not {type(texts).__name__}.")
     shape = getattr(texts, "shape", ())
     if len(shape) > 1:
         if shape[1:] != (1,):
