@@ -1,8 +1,10 @@
 """The docs say what the product does: examples run, links lead somewhere, commands are covered."""
 
+import doctest
 import re
 import shlex
 import shutil
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -50,6 +52,18 @@ def test_examples_run(page, clone):
         if words[1:] and words[1].startswith("examples/") and "bert" not in " ".join(words):
             result = CliRunner().invoke(main, words)
             assert result.exit_code == 0 or "This needs arabsent[" in result.output, result.output
+
+
+@pytest.mark.parametrize(
+    "module",
+    [
+        ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+        for path in sorted(ROOT.glob("arabsent/**/*.py"))
+        if ">>> " in path.read_text("utf-8")
+    ],
+)
+def test_docstring_examples_run(module, clone):
+    assert not doctest.testmod(import_module(module), optionflags=doctest.ELLIPSIS).failed
 
 
 @each_page

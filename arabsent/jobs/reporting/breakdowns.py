@@ -44,7 +44,8 @@ def by_time(posts: Posts, dates: np.ndarray) -> tuple[str, list[Row], list[Row]]
         steps = (known + shift).astype(f"datetime64[{unit}]")
         if (steps.max() - steps.min()).astype(int) < most and (has_times or period != "hour"):
             break
-    starts = np.arange(steps.min(), steps.max() + 1)
+    numbers = steps.astype(np.int64)
+    starts = np.arange(numbers.min(), numbers.max() + 1).astype(steps.dtype)
     groups = np.full(len(dates), -1)
     groups[~np.isnat(dates)] = (steps - steps.min()).astype(int)
     starts = (starts - shift).astype(f"datetime64[{'m' if period == 'hour' else 'D'}]")

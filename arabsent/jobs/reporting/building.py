@@ -155,7 +155,7 @@ def _read_dates(
                 f"{listed([cells[kept[strays][0]]])}: {strays.sum():,}. "
                 "The timeline leaves those posts out."
             )
-        return np.where(strays, np.datetime64("NaT"), dates)
+        return np.where(strays, np.array("NaT", dates.dtype), dates)
     if reading.date_column:
         raise ArabsentError(f"{trouble} Name another column with --date-column.")
     logger.warning("%s The report has no timeline.", trouble)
