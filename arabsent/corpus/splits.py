@@ -5,11 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from arabsent.errors import ArabsentError
-from arabsent.text.duplicates import duplicate_key
+from arabsent.text.duplicates import duplicate_key, first_copies, linked_groups
 from arabsent.text.inputs import Texts, as_texts
 from arabsent.text.normalizing import normalize
 
@@ -23,10 +21,7 @@ def duplicate_groups(texts: Texts) -> np.ndarray:
     stretched word does not hide one.
     """
     texts = as_texts(texts)
-    rows = np.arange(len(texts))
-    links = np.concatenate([_first_copies(texts), _first_copies(normalize(texts))])
-    graph = coo_array((np.ones(len(links)), (np.tile(rows, 2), links)), shape=(len(rows),) * 2)
-    return connected_components(graph, directed=False)[1]
+    return linked_groups([texts, normalize(texts)])
 
 
 def kfold(texts: Texts, labels: ArrayLike, folds: int = 5, seed: int = 0) -> list[Split]:
@@ -78,15 +73,9 @@ def hash_split(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
 
     Returns the row number of each text's first copy, and whether each of those is a test row.
     """
-    kept = np.unique(_first_copies(texts))
+    kept = np.unique(first_copies(texts))
     checksums = np.array([zlib.crc32(duplicate_key(texts[row]).encode()) for row in kept])
     return kept, checksums % 5 == 0
-
-
-def _first_copies(texts: Sequence[str]) -> np.ndarray:
-    first: dict[str, int] = {}
-    rows = [first.setdefault(duplicate_key(text), row) for row, text in enumerate(texts)]
-    return np.array(rows, dtype=int)
 
 
 def _shuffled_groups(
