@@ -4,12 +4,12 @@ import re
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import softmax
 
 from arabsent.compiled import in_threads
 from arabsent.text.arabizi.alphabet import LONGEST_WORD, as_rows, habits_of
 from arabsent.text.arabizi.candidates import find_candidates
 from arabsent.text.arabizi.listed import UNLISTED
-from arabsent.text.arabizi.ranking import softmax
 from arabsent.text.arabizi.scanning import AFTER_HYPHEN, batches, find_words
 from arabsent.text.arabizi.tables import Tables
 

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.special import softmax
 
 from arabsent.archive.checks import checked_array
 from arabsent.text.arabizi.alphabet import DIALECT_OF_HABIT, HABITS
@@ -55,9 +56,3 @@ def affinities(found: Candidates, vocabulary: Vocabulary) -> np.ndarray:
     """By word, reading and habit: the logarithm of how much more common it is in that dialect."""
     stored = vocabulary.affinities.T[found.numbers][..., DIALECT_OF_HABIT]
     return stored * (np.float32(AFFINITY_UNIT) * (found.numbers != NOWHERE)[..., None])
-
-
-def softmax(scores: np.ndarray, axis: int) -> np.ndarray:
-    """Chances from their logarithms."""
-    chances = np.exp(scores - scores.max(axis=axis, keepdims=True))
-    return chances / chances.sum(axis=axis, keepdims=True)
