@@ -19,7 +19,7 @@ _HOMES = {
     "NgramVectorizer": "features.ngrams",
     "LexiconVectorizer": "features.lexicon",
     "WordVectorizer": "features.embeddings",
-    "ArabicClassifier": "classifiers.default",
+    "ArabicClassifier": "model.classifier",
     "RuleBasedClassifier": "classifiers.rules",
     "TopicModel": "topics",
     "Rake": "topics",

@@ -1,16 +1,89 @@
-"""The errors that a user can mend. The command line prints them as one line."""
+"""The errors that a user can mend, and the warnings that a user should read.
 
+Both carry their facts as data, so that each caller can put them in its own terms: Python names a
+parameter, the command line a flag, and the live page a control in the page's language.
+"""
+
+from collections.abc import Callable, Iterable
 from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
+from typing import Any, NamedTuple
 
 
-class ArabsentError(ValueError):
-    """Bad input. The message names the cause and, where there is one, the cure."""
+class Setting(NamedTuple):
+    """A Python parameter that mends a fault, and the value to give it if only one will do."""
+
+    name: str
+    value: Any = None
+
+    def __str__(self) -> str:
+        return f"`{self.name}`" if self.value is None else f"`{self.name}={self.value!r}`"
+
+
+class Notice(Exception):
+    """A sentence for the user, with the data behind it.
+
+    `wording` is a `str.format` template over `facts` and `choices`, or plain text if there are
+    neither. A fact may be a `Setting`, or another notice. Users' own text must come in as a fact.
+
+    Attributes
+    ----------
+    cause : str or None
+        A stable name for what went wrong, such as "text_column_in_doubt".
+    setting : str or None
+        The parameter that mends it.
+    choices : tuple
+        The values that the parameter could take.
+    facts : dict
+        Whatever else the sentence tells, such as a line's number.
+    """
+
+    def __init__(
+        self, wording: str, cause: str | None = None, /, choices: Iterable[Any] = (), **facts: Any
+    ) -> None:
+        self.wording, self.cause, self.choices, self.facts = wording, cause, tuple(choices), facts
+        super().__init__(self.worded(str))
+
+    @property
+    def setting(self) -> str | None:
+        """The first parameter that the sentence names."""
+        return next((fact.name for fact in self.facts.values() if isinstance(fact, Setting)), None)
+
+    def worded(self, name_setting: Callable[[Setting], str]) -> str:
+        """The sentence, with each setting as `name_setting` calls it."""
+        if not (self.facts or self.choices):
+            return self.wording
+
+        def shown(fact: Any) -> Any:
+            if isinstance(fact, Notice):
+                return fact.worded(name_setting)
+            return name_setting(fact) if isinstance(fact, Setting) else fact
+
+        facts = {name: shown(fact) for name, fact in self.facts.items()}
+        return self.wording.format(choices=listed(self.choices), **facts)
+
+
+class ArabsentError(Notice, ValueError):
+    """Bad input. The message names the cause and, where there is one, the cure.
+
+    The same is there as data: `cause` is a stable name for the fault, `setting` is the parameter
+    that mends it, and `choices` are the values that the parameter could take.
+    """
+
+
+class ArabsentWarning(Notice, UserWarning):
+    """The work went on, but the user should know something about it."""
 
 
 class MissingExtraError(ImportError):
     """An optional dependency is not installed."""
+
+
+def listed(names: Iterable[Any], most: int = 20) -> str:
+    """Names for a message, quoted and on one line."""
+    quoted = [f'"{" ".join(str(name).split())[:60]}"' for name in names]
+    return ", ".join(quoted[:most]) + (f" and {len(quoted) - most:,} more" * (len(quoted) > most))
 
 
 def check_extra(module: str, extra: str) -> None:

@@ -12,8 +12,8 @@ import torch
 import transformers
 from sklearn.metrics import accuracy_score, f1_score
 
-from arabsent.classifiers.default import ArabicClassifier
 from arabsent.jobs.distilling import distill
+from arabsent.model.classifier import ArabicClassifier
 from arabsent.neural.classifier import BertClassifier
 from arabsent.neural.vectorizer import BertVectorizer
 from benchmarks import corpora

@@ -15,13 +15,13 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import cohen_kappa_score, f1_score
 
-from arabsent.classifiers.default import ArabicClassifier
 from arabsent.corpus.language import is_arabic
 from arabsent.corpus.sampling import at_random, by_lexicon, by_uncertainty
 from arabsent.jobs.agreement import compare_raters
 from arabsent.jobs.cleaning import clean_file
 from arabsent.jobs.sampling import sample_file
 from arabsent.lexicon import Lexicon
+from arabsent.model.classifier import ArabicClassifier
 from arabsent.text.normalizing import has_text
 from benchmarks.corpora import SUITE, read, train_and_test
 from pretrained.arabizi_recipe.sources import is_held_out

@@ -11,7 +11,7 @@ import pytest
 
 import arabsent
 from arabsent.archive import SHIPPED_MODELS, data_folder
-from arabsent.classifiers.knowledge import read_knowledge
+from arabsent.model.knowledge import read_knowledge
 
 ROOT = Path(__file__).parent.parent
 model = cache(arabsent.load)

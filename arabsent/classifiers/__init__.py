@@ -1,1 +1,1 @@
-"""The default classifier, the classical ones, resampling and voting."""
+"""The classical toolbox: scikit-learn's classifiers for texts, resampling and voting."""

@@ -13,12 +13,12 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from arabsent.classifiers.labels import encode_labels
 from arabsent.classifiers.stored.base import checked_classes
 from arabsent.classifiers.stored.boosters import check_catboost, check_xgboost
 from arabsent.classifiers.wrappers import MatrixClassifier
 from arabsent.compiled import thread_count
 from arabsent.errors import ArabsentError, import_extra
+from arabsent.model.labels import encode_labels
 
 
 class _Booster(MatrixClassifier):

@@ -10,11 +10,11 @@ from sklearn.pipeline import FeatureUnion, Pipeline
 from sklearn.utils import get_tags
 from sklearn.utils.validation import check_consistent_length, check_X_y
 
-from arabsent.classifiers.labels import encode_labels
 from arabsent.classifiers.wrappers import Wrapper
 from arabsent.errors import ArabsentError
+from arabsent.inputs import as_texts
+from arabsent.model.labels import encode_labels
 from arabsent.text.duplicates import duplicate_key
-from arabsent.text.inputs import as_texts
 from arabsent.text.normalizing import normalize
 
 # More rows than this hardly move the best setting, and each is fitted many times over.

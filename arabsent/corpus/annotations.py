@@ -13,7 +13,7 @@ import numpy as np
 
 from arabsent.corpus.labels import NO_RULES, LabelRules
 from arabsent.corpus.rater_columns import column_of_names, columns_of_labels
-from arabsent.errors import ArabsentError
+from arabsent.errors import ArabsentError, listed
 from arabsent.metrics.ratings import Ratings, numbered
 from arabsent.tables import (
     AUTOMATIC,
@@ -25,7 +25,6 @@ from arabsent.tables import (
     named_column,
     read_table,
 )
-from arabsent.tables.columns import listed
 from arabsent.tables.names import name_words
 
 log = logging.getLogger(__name__)

@@ -8,8 +8,8 @@ from itertools import compress
 
 from arabsent.corpus.language import is_arabic
 from arabsent.errors import ArabsentError
+from arabsent.inputs import Texts, as_texts
 from arabsent.text.characters import Steps, character_tables
-from arabsent.text.inputs import Texts, as_texts
 from arabsent.text.normalizing import map_tokens
 
 # A row is dropped for the first of these that applies.

@@ -28,7 +28,7 @@ class Exposure:
         """Look the texts up among the knowledge's training rows, if that knowledge is in play."""
         if not matters:
             return cls(np.zeros(len(texts), dtype=bool))
-        from arabsent.classifiers.knowledge import seen_rows  # Loads the shipped files.
+        from arabsent.model.knowledge import seen_rows  # Loads the shipped files.
 
         return cls(np.asarray(seen_rows(texts), dtype=bool))
 

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import ArabsentError, listed
 from arabsent.tables import label_key
-from arabsent.tables.columns import listed
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 
-from arabsent.classifiers.knowledge import read_knowledge
+from arabsent.inputs import Texts, as_texts
+from arabsent.model.knowledge import read_knowledge
 from arabsent.text.arabizi import count_arabizi
 from arabsent.text.characters import Steps, character_tables
-from arabsent.text.inputs import Texts, as_texts
 from arabsent.text.normalizing import Tokens, map_tokens
 
 _MOST_UNREADABLE = 0.6  # The share of letters in scripts that are neither Arabic nor Latin.

@@ -7,11 +7,10 @@ import numpy as np
 
 from arabsent.corpus.labels import NO_RULES, LabelRules
 from arabsent.corpus.spellings import meanings
-from arabsent.errors import ArabsentError
+from arabsent.errors import ArabsentError, listed
 from arabsent.metrics.answers import Answers
 from arabsent.metrics.scores import Scores, score
 from arabsent.tables import label_key
-from arabsent.tables.columns import listed
 
 # The harmless class of one scheme stands in for that of the other.
 _NEAREST: dict[str | None, str] = {"normal": "not hate", "not hate": "normal"}

@@ -3,11 +3,10 @@
 import logging
 import re
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import ArabsentError, listed
 from arabsent.limits import MAX_CLASSES
 from arabsent.tables import Table, label_key
 from arabsent.tables.cells import kind
-from arabsent.tables.columns import listed
 from arabsent.tables.names import OTHER_NAMES, hints_at, is_named, name_words
 
 log = logging.getLogger(__name__)

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arabsent.errors import ArabsentError
+from arabsent.inputs import Texts, as_texts
 from arabsent.lexicon import Entry, Lexicon
-from arabsent.text.inputs import Texts, as_texts
 
 _BATCH_TEXTS = 50_000
 

@@ -1,10 +1,9 @@
 """A user's list of words to look for."""
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import ArabsentError, listed
 from arabsent.lexicon import Lexicon
 from arabsent.lexicon.entries import FIELDS
 from arabsent.tables import FilePath, read_table
-from arabsent.tables.columns import listed
 from arabsent.text.normalizing import has_text
 from arabsent.text.word_lists import shipped_rows
 

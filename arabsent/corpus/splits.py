@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from arabsent.errors import ArabsentError
+from arabsent.inputs import Texts, as_texts
 from arabsent.text.duplicates import duplicate_key, first_copies, linked_groups
-from arabsent.text.inputs import Texts, as_texts
 from arabsent.text.normalizing import normalize
 
 Split = tuple[np.ndarray, np.ndarray]

@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, TransformerMixin, clone
 from sklearn.utils.validation import check_is_fitted
 
 from arabsent.errors import ArabsentError
-from arabsent.text.inputs import as_texts
+from arabsent.inputs import as_texts
 
 # Every categorical column takes this many one-hot columns, so a sampler further down can find them
 # without being fitted. The first is for blank, rare and unseen values.

@@ -5,12 +5,12 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import TransformerMixin
 
+from arabsent.inputs import Texts, as_texts
 from arabsent.lexicon.entries import ABUSE_KINDS
 from arabsent.lexicon.estimator import LexiconEstimator
 from arabsent.lexicon.grammar import sentences
 from arabsent.lexicon.matching import Match
 from arabsent.lexicon.sources import Sources
-from arabsent.text.inputs import Texts, as_texts
 from arabsent.text.word_lists import Dialects
 
 COLUMNS = (

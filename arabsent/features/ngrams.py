@@ -14,9 +14,9 @@ from arabsent.features.counting import apply_tfidf, count_matrix, inverse_freque
 from arabsent.features.key_index import KeyIndex
 from arabsent.features.ngram_kernel import NONE, Range, ngrams
 from arabsent.features.vocabulary import Vocabulary
+from arabsent.inputs import Texts
 from arabsent.text.base import TextEstimator
 from arabsent.text.characters import CharacterTables, character_tables, only
-from arabsent.text.inputs import Texts
 from arabsent.text.normalizing import (
     FEATURISER_VERSION,
     Tokens,

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from arabsent.inputs import Texts, as_texts
 from arabsent.lexicon.matching import Lexicon
 from arabsent.lexicon.opinions import Analysis, Opinion, analyze
 from arabsent.metrics.display import format_table
@@ -14,7 +15,6 @@ from arabsent.tables.reading_options import AUTOMATIC, Reading
 from arabsent.tables.sources import Input
 from arabsent.tables.table import Table
 from arabsent.tables.writing import Output
-from arabsent.text.inputs import Texts, as_texts
 
 _LABELS = ("positive", "negative", "neutral")
 _WHOLE_TEXT = "whole text"

@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.base import clone
 
-from arabsent.classifiers.default import ArabicClassifier
 from arabsent.errors import ArabsentError
+from arabsent.inputs import Texts, as_texts
+from arabsent.model.classifier import ArabicClassifier
 from arabsent.neural.progress import progress_bar
 from arabsent.neural.splits import held_out
 from arabsent.pipelines.persistence import load, save
 from arabsent.tables import check_output, find_column, read_table
 from arabsent.tables.reading_options import AUTOMATIC, Reading
-from arabsent.text.inputs import Texts, as_texts
 from arabsent.text.normalizing import has_text
 
 log = logging.getLogger(__name__)

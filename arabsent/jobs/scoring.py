@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from arabsent import tables
-from arabsent.classifiers.default import predict_proba_together
 from arabsent.errors import ArabsentError
 from arabsent.features.categories import category_columns, with_categories
+from arabsent.model.classifier import predict_proba_together
 from arabsent.pipelines.persistence import load
 from arabsent.tables import AUTOMATIC, FilePath, Reading
 

@@ -10,10 +10,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from arabsent.archive.shipped import SHIPPED_MODELS
-from arabsent.errors import ArabsentError
+from arabsent.errors import ArabsentError, listed
 from arabsent.jobs.scoring import Models, Scorer, Summary, word_pushes
 from arabsent.tables import Reading, Table, Upload, add_columns, find_column, open_table
-from arabsent.tables.columns import listed
 
 MAX_BATCH_TEXTS = 100_000
 MAX_UPLOAD_ROWS = 1_000_000

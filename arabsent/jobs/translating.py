@@ -4,7 +4,7 @@ import logging
 import os
 from typing import Any
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import ArabsentError, listed
 from arabsent.neural import check_transformers
 from arabsent.neural.flags import mostly_arabic
 from arabsent.neural.languages import direction_between, in_arabic_script, known_language
@@ -12,7 +12,7 @@ from arabsent.neural.scores import TranslationScores
 from arabsent.neural.translator import FineTuning, Translator
 from arabsent.tables import Table, named_column, read_table
 from arabsent.tables.cells import kind, repeats
-from arabsent.tables.columns import SAMPLE_ROWS, listed
+from arabsent.tables.columns import SAMPLE_ROWS
 from arabsent.tables.reading_options import AUTOMATIC, Reading
 
 log = logging.getLogger(__name__)

@@ -6,12 +6,12 @@ from typing import Any, Self
 
 from sklearn.utils import Tags
 
+from arabsent.inputs import as_texts
 from arabsent.lexicon.entries import FIELDS
 from arabsent.lexicon.matching import Lexicon
 from arabsent.lexicon.sources import Sources
 from arabsent.text.arabizi.transliterator import ArabiziTransliterator
 from arabsent.text.base import TextEstimator
-from arabsent.text.inputs import as_texts
 from arabsent.text.normalizing import FEATURISER_VERSION, check_featuriser
 from arabsent.text.word_lists import Dialects, as_json, chosen
 

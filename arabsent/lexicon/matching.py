@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from arabsent.inputs import Texts, as_texts
 from arabsent.lexicon.entries import ASPECTS, Entry, Tables, gather
 from arabsent.lexicon.indexing import build_indexes
 from arabsent.lexicon.kernels import (
@@ -25,7 +26,6 @@ from arabsent.lexicon.kernels import (
 )
 from arabsent.lexicon.sources import Sources, assemble, own_tables
 from arabsent.text.characters import Steps, character_tables
-from arabsent.text.inputs import Texts, as_texts
 from arabsent.text.normalizing import normalize
 from arabsent.text.word_lists import Dialects
 

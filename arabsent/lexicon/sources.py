@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from arabsent.errors import ArabsentError
+from arabsent.inputs import as_texts
 from arabsent.lexicon.entries import FIELDS, read_row
-from arabsent.text.inputs import as_texts
 from arabsent.text.word_lists import Dialects, Row, in_dialects, shipped_rows
 
 # A path, a {term: score} mapping or a list of rows; or a list of those.

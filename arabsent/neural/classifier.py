@@ -12,13 +12,13 @@ from sklearn.utils import check_random_state, check_scalar
 from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.validation import check_is_fitted
 
-from arabsent.classifiers.labels import encode_labels, label_array
 from arabsent.errors import ArabsentError
+from arabsent.inputs import Texts, as_texts
+from arabsent.model.labels import encode_labels, label_array
 from arabsent.neural import DEFAULT_ENCODER
 from arabsent.neural.base import POOLINGS, BertEstimator, network_type
 from arabsent.neural.schedule import Schedule
 from arabsent.neural.splits import held_out
-from arabsent.text.inputs import Texts, as_texts
 
 HEADS = ("linear", "dense")
 

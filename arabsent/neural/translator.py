@@ -15,6 +15,7 @@ from sklearn.base import clone
 from sklearn.utils import check_scalar
 
 from arabsent.errors import ArabsentError
+from arabsent.inputs import Texts, as_texts
 from arabsent.neural import DEFAULT_TRANSLATOR, check_transformers, flags, markup
 from arabsent.neural.journal import append_to_journal, read_journal
 from arabsent.neural.languages import Direction, direction_between, in_arabic_script
@@ -23,7 +24,6 @@ from arabsent.neural.schedule import Schedule
 from arabsent.neural.scores import TranslationScores, score_translations
 from arabsent.neural.splits import held_out
 from arabsent.text.base import TextToText
-from arabsent.text.inputs import Texts, as_texts
 
 if TYPE_CHECKING:
     from arabsent.neural.seq2seq import Seq2Seq

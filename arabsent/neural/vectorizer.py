@@ -7,9 +7,9 @@ import numpy as np
 from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from arabsent.inputs import Texts, as_texts
 from arabsent.neural import DEFAULT_ENCODER
 from arabsent.neural.base import POOLINGS, BertEstimator, network_type
-from arabsent.text.inputs import Texts, as_texts
 
 
 class BertVectorizer(TransformerMixin, BertEstimator):

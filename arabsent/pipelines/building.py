@@ -83,7 +83,7 @@ def _text_classifier(
     kind, _, model = spec.classifier.partition(":")
     weights = "balanced" if spec.imbalance == "weights" else None
     if kind == "default":
-        from arabsent.classifiers.default import ArabicClassifier
+        from arabsent.model.classifier import ArabicClassifier
 
         default = ArabicClassifier(
             knowledge=knowledge, class_weight=weights, random_state=seed, n_jobs=n_jobs

@@ -11,7 +11,7 @@ from arabsent.errors import ArabsentError
 
 # Types with `export_state` and `from_state`, and their modules.
 SAVED = {
-    "ArabicClassifier": "arabsent.classifiers.default",
+    "ArabicClassifier": "arabsent.model.classifier",
     "ArabicNormalizer": "arabsent.text.normalizer",
     "ArabicStemmer": "arabsent.text.stemming",
     "ArabiziTransliterator": "arabsent.text.arabizi",

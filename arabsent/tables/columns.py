@@ -2,12 +2,12 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Literal, overload
 
 import numpy as np
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import ArabsentError, listed
 from arabsent.tables.cells import kind, repeats
 from arabsent.tables.names import NAMES, OTHER_NAMES, hints_at, is_known, name_words
 from arabsent.tables.reading_options import AUTOMATIC, Reading
@@ -81,12 +81,6 @@ def named_column(table: Table, name: str, option: str) -> str:
     raise ArabsentError(
         f'{option}: there is no column "{name}". The columns are {listed(table.names)}.'
     )
-
-
-def listed(names: Iterable[str], most: int = 20) -> str:
-    """Names for a message, quoted and on one line."""
-    quoted = [f'"{" ".join(name.split())[:60]}"' for name in names]
-    return ", ".join(quoted[:most]) + (f" and {len(quoted) - most:,} more" * (len(quoted) > most))
 
 
 class _Sample:

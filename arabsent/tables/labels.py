@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import ArabsentError, listed
 from arabsent.limits import MAX_CLASSES
 from arabsent.tables.cells import plain_spelling
-from arabsent.tables.columns import find_column, listed
+from arabsent.tables.columns import find_column
 from arabsent.tables.reading import open_table
 from arabsent.tables.reading_options import AUTOMATIC, Reading
 from arabsent.tables.sources import Input

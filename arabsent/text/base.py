@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 
-from arabsent.text.inputs import Texts, as_texts
+from arabsent.inputs import Texts, as_texts
 
 
 class TextEstimator(BaseEstimator):

@@ -2,9 +2,9 @@
 
 from typing import Any, Self
 
+from arabsent.inputs import Texts
 from arabsent.text.base import TextToText
 from arabsent.text.characters import CharacterTables, Steps, character_tables
-from arabsent.text.inputs import Texts
 from arabsent.text.normalizing import FEATURISER_VERSION, check_featuriser, normalize
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from arabsent.compiled import in_threads
+from arabsent.inputs import Texts, as_texts
 from arabsent.text.characters import CODE, CharacterTables, Steps, character_tables
-from arabsent.text.inputs import Texts, as_texts
 from arabsent.text.normalizing_kernel import GROWTH, NEWLINE, normalize_codes
 
 Result = TypeVar("Result")

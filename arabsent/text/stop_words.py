@@ -5,8 +5,8 @@ from functools import cache
 from itertools import chain
 from typing import Any, Self
 
+from arabsent.inputs import Texts, as_texts
 from arabsent.text.base import TextToText
-from arabsent.text.inputs import Texts, as_texts
 from arabsent.text.normalizing import normalize
 from arabsent.text.particles import whole_words
 from arabsent.text.word_lists import Dialects, as_json, chosen, in_dialects, shipped_rows, spellings

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, Self
 
+from arabsent.inputs import Texts, as_texts
 from arabsent.text.base import TextToText
-from arabsent.text.inputs import Texts, as_texts
 from arabsent.text.stop_words import negators
 
 

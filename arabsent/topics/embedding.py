@@ -12,8 +12,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from arabsent.archive.checks import checked_array
 from arabsent.features.vectors import SubwordVectors, shipped_vectors
+from arabsent.inputs import Texts, as_texts
 from arabsent.text.base import TextEstimator
-from arabsent.text.inputs import Texts, as_texts
 from arabsent.text.normalizing import normalize
 from arabsent.text.particles import bare_forms, strip_article
 from arabsent.text.stop_words import stop_words

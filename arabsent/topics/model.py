@@ -13,8 +13,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from arabsent.archive.checks import checked_array
 from arabsent.errors import ArabsentError
+from arabsent.inputs import Texts, as_texts
 from arabsent.text.base import TextEstimator
-from arabsent.text.inputs import Texts, as_texts
 from arabsent.text.normalizing import has_text
 from arabsent.topics.clustering import CLUSTERERS, find_centres, seeded
 from arabsent.topics.embedding import SubjectVectorizer

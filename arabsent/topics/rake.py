@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from arabsent.errors import ArabsentError
-from arabsent.text.inputs import Texts, as_texts
+from arabsent.inputs import Texts, as_texts
 from arabsent.text.normalizing import normalize
 from arabsent.text.stop_words import stop_words
 from arabsent.topics.words import BREAK, NEGATOR, Words

@@ -4,15 +4,15 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from arabsent.classifiers.default import ArabicClassifier
-from arabsent.classifiers.fitting import as_stored
-from arabsent.classifiers.knowledge import CORRECTION_STEP, Knowledge, fingerprints
-from arabsent.classifiers.labels import label_array
-from arabsent.classifiers.scorer import Scorer
 from arabsent.features.key_index import KeyIndex
 from arabsent.features.term_table import TermTable, add_tables
 from arabsent.features.terms import keys_of_words
 from arabsent.features.vectors import SubwordVectors
+from arabsent.model.classifier import ArabicClassifier
+from arabsent.model.fitting import as_stored
+from arabsent.model.knowledge import CORRECTION_STEP, Knowledge, fingerprints
+from arabsent.model.labels import label_array
+from arabsent.model.scorer import Scorer
 from arabsent.text.characters import Steps, character_tables
 from arabsent.text.normalizing import tokens_of
 from pretrained.recipe.corpora import CLASSES

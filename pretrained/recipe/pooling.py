@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from arabsent.classifiers.additive import AdditiveFit, Source
-from arabsent.classifiers.fitting import shipped_negators
 from arabsent.features.key_index import KeyIndex
 from arabsent.features.lexicon import LexiconVectorizer
 from arabsent.features.ngram_kernel import NONE, ngrams
 from arabsent.features.term_table import TermTable, add_tables
 from arabsent.features.terms import count_terms, find_contexts, keys_of_words, text_frequency
 from arabsent.features.vectors import SubwordVectors
+from arabsent.model.additive import AdditiveFit, Source
+from arabsent.model.fitting import shipped_negators
 from arabsent.text.characters import Steps, character_tables
 from arabsent.text.normalizing import Tokens, map_tokens, tokens_of
 from pretrained.recipe import written

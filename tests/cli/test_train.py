@@ -7,9 +7,9 @@ from click.testing import CliRunner
 
 import arabsent
 from arabsent import errors
-from arabsent.classifiers import knowledge
 from arabsent.cli import main
 from arabsent.jobs import training
+from arabsent.model import knowledge
 from arabsent.pipelines.building import build_pipeline
 
 CUES = {"good": ["ممتاز", "رائع", "بتجنن"], "bad": ["زفت", "مقرف", "سيء"]}

@@ -6,9 +6,9 @@ from typing import Any, ClassVar, NoReturn, Self
 import numpy as np
 from sklearn.utils.validation import check_array
 
-from arabsent.classifiers.labels import label_array
 from arabsent.classifiers.wrappers import MatrixClassifier
 from arabsent.errors import ArabsentError
+from arabsent.model.labels import label_array
 
 
 @dataclass(eq=False, repr=False)

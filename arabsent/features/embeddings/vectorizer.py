@@ -12,8 +12,8 @@ from arabsent.errors import ArabsentError
 from arabsent.features.embeddings.importing import import_table
 from arabsent.features.embeddings.table import WordTable
 from arabsent.features.embeddings.training import train_table
+from arabsent.inputs import Texts, as_texts
 from arabsent.text.base import TextEstimator
-from arabsent.text.inputs import Texts, as_texts
 from arabsent.text.normalizer import ArabicNormalizer
 
 _TRAINED = ("word2vec", "fasttext")

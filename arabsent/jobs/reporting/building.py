@@ -9,8 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from arabsent.errors import ArabsentError
-from arabsent.jobs.dates import find_strays, parse_dates
+from arabsent.errors import ArabsentError, listed
 from arabsent.jobs.reporting import breakdowns, evidence
 from arabsent.jobs.reporting.panel import Panel
 from arabsent.jobs.reporting.posts import Posts, Row
@@ -24,7 +23,7 @@ from arabsent.tables import (
     named_column,
     read_table,
 )
-from arabsent.tables.columns import listed
+from arabsent.tables.dates import find_strays, parse_dates
 from arabsent.text.normalizing import has_text
 from arabsent.topics import TopicModel
 

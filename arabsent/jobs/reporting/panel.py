@@ -10,11 +10,10 @@ import numpy as np
 
 from arabsent.corpus.labels import LabelRules
 from arabsent.corpus.spellings import meanings
-from arabsent.errors import ArabsentError
+from arabsent.errors import ArabsentError, listed
 from arabsent.jobs.scoring import Scorer
 from arabsent.pipelines.persistence import load
 from arabsent.tables import Table
-from arabsent.tables.columns import listed
 
 CLASSES = {
     "dialect": ("egyptian", "gulf", "iraqi", "levantine", "maghrebi", "msa"),

@@ -17,9 +17,8 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import ArabsentError, listed
 from arabsent.tables.cells import cell_text
-from arabsent.tables.columns import listed
 from arabsent.tables.limits import MAX_UNPACKED_BYTES
 from arabsent.tables.names import is_named, name_words
 from arabsent.tables.readers.layout import MOST_TITLE_ROWS, SAMPLE_ROWS, find_layout

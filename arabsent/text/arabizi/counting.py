@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from arabsent.inputs import Texts, as_texts
 from arabsent.text.arabizi.scanning import batches, find_words
 from arabsent.text.arabizi.tables import shipped_tables
-from arabsent.text.inputs import Texts, as_texts
 
 
 def count_arabizi(texts: Texts) -> tuple[np.ndarray, np.ndarray]:

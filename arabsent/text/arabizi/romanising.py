@@ -8,13 +8,13 @@ import numpy as np
 from numba import int64
 
 from arabsent.compiled import helper, kernel
+from arabsent.inputs import Texts, as_texts
 from arabsent.text.arabizi import spelling
 from arabsent.text.arabizi.alphabet import LETTERS, LONGEST_WORD, fold, habits_of, numbered
 from arabsent.text.arabizi.listed import ARTICLES, ListedWords
 from arabsent.text.arabizi.spelling import SHORT_VOWEL, SpellingRules
 from arabsent.text.arabizi.tables import shipped_tables
 from arabsent.text.arabizi.vocabulary import NOWHERE, Vocabulary, ending_of, word_number
-from arabsent.text.inputs import Texts, as_texts
 
 # By habit: Lebanese, Jordanian, Gulf, Egyptian, Maghrebi.
 _WRITERS = np.array([0.2, 0.08, 0.22, 0.27, 0.23])

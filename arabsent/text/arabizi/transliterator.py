@@ -2,12 +2,12 @@
 
 from typing import Any, Self
 
+from arabsent.inputs import Texts, as_texts
 from arabsent.text.arabizi.alphabet import habits_of
 from arabsent.text.arabizi.converting import convert
 from arabsent.text.arabizi.tables import Tables, shipped_tables
 from arabsent.text.base import TextToText
 from arabsent.text.characters import CharacterTables
-from arabsent.text.inputs import Texts, as_texts
 from arabsent.text.normalizing import FEATURISER_VERSION, check_featuriser
 
 

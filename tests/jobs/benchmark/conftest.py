@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from arabsent.classifiers import knowledge
+from arabsent.model import knowledge
 
 CUES = {"good": ["حلو", "رائع", "ممتاز"], "bad": ["سيء", "فاشل", "زفت"]}
 FILLERS = ["".join(letters) for letters in itertools.permutations("بتجدرسعقلمن", 4)]

@@ -11,17 +11,17 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from arabsent.classifiers.explaining import Weighted, explain, strongest_words
-from arabsent.classifiers.labels import check_class_count, encode_labels, label_array
-from arabsent.classifiers.scorer import Scorer
 from arabsent.errors import ArabsentError
+from arabsent.inputs import Texts, as_texts
+from arabsent.model.explaining import Weighted, explain, strongest_words
+from arabsent.model.labels import check_class_count, encode_labels, label_array
+from arabsent.model.scorer import Scorer
 from arabsent.text.base import TextEstimator
-from arabsent.text.inputs import Texts, as_texts
 from arabsent.text.normalizing import CHUNK_TEXTS, Tokens, has_text, map_tokens
 
 if TYPE_CHECKING:
-    from arabsent.classifiers.knowledge import Knowledge
     from arabsent.features.vectors import SubwordVectors
+    from arabsent.model.knowledge import Knowledge
 
 _KEPT_WORDS = 500  # For each class, so that `top_words` works on a loaded model.
 
@@ -88,7 +88,7 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
         self, X: Texts, probabilities: Any, classes: Any, sample_weight: Any = None
     ) -> Self:
         """Learn from another model's probabilities, with a column for each of `classes`."""
-        from arabsent.classifiers.fitting import fit_scorer
+        from arabsent.model.fitting import fit_scorer
 
         texts, labels = as_texts(X), np.asarray(classes)
         check_class_count(labels)
@@ -197,8 +197,8 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
         return self.scorer_
 
     def _pretrained(self) -> tuple["SubwordVectors | None", "Knowledge | None"]:
-        from arabsent.classifiers.knowledge import read_knowledge
         from arabsent.features.vectors import shipped_vectors
+        from arabsent.model.knowledge import read_knowledge
 
         if self.knowledge in (False, "vectors"):
             return shipped_vectors() if self.knowledge else None, None

@@ -13,14 +13,14 @@ from sklearn.model_selection import GridSearchCV, cross_val_score
 
 import arabsent
 from arabsent import ArabicClassifier, ArabsentError
-from arabsent.classifiers.additive import AdditiveFit, Source
-from arabsent.classifiers.default import predict_proba_together
-from arabsent.classifiers.fitting import shipped_negators
-from arabsent.classifiers.solver import softmax, solve
 from arabsent.features.term_table import add_tables
 from arabsent.features.terms import count_terms
 from arabsent.features.vectors import shipped_vectors
 from arabsent.metrics.calibration import expected_calibration_error
+from arabsent.model.additive import AdditiveFit, Source
+from arabsent.model.classifier import predict_proba_together
+from arabsent.model.fitting import shipped_negators
+from arabsent.model.solver import softmax, solve
 from arabsent.text.normalizing import normalize, tokens_of
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.optimize import minimize
 
-from arabsent.classifiers.solver import softmax
+from arabsent.model.solver import softmax
 
 # How firmly a few held-out texts are kept from moving the slope and the shifts.
 _SLOPE_PRIOR = 4.0

@@ -5,8 +5,8 @@ from collections import defaultdict
 
 import numpy as np
 
-from arabsent.classifiers.scorer import Scorer
 from arabsent.features.term_table import length_scale
+from arabsent.model.scorer import Scorer
 from arabsent.text.normalizing import Tokens, tokenize, tokens_of
 
 Weighted = list[tuple[str, float]]

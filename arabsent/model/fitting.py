@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arabsent.classifiers.additive import AdditiveFit, Source
-from arabsent.classifiers.calibration import calibrate
-from arabsent.classifiers.knowledge import Knowledge
-from arabsent.classifiers.scorer import Scorer
 from arabsent.features.key_index import KeyIndex
 from arabsent.features.term_table import TermTable, add_tables
 from arabsent.features.terms import Terms, count_terms, keys_of_words, text_frequency
 from arabsent.features.vectors import SubwordVectors
+from arabsent.model.additive import AdditiveFit, Source
+from arabsent.model.calibration import calibrate
+from arabsent.model.knowledge import Knowledge
+from arabsent.model.scorer import Scorer
 from arabsent.text.characters import Steps, character_tables
 from arabsent.text.normalizing import Tokens, map_tokens, tokens_of
 from arabsent.text.stop_words import negators

@@ -8,8 +8,8 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import column_or_1d
 
 from arabsent.errors import ArabsentError
+from arabsent.inputs import is_missing
 from arabsent.limits import MAX_CLASSES
-from arabsent.text.inputs import is_missing
 
 
 def encode_labels(y: Iterable[Any]) -> tuple[np.ndarray, np.ndarray]:

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 import numpy as np
 
 from arabsent.errors import ArabsentError
-from arabsent.text.inputs import is_missing
+from arabsent.inputs import is_missing
 
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 

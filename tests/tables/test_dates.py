@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arabsent.errors import ArabsentError
-from arabsent.jobs.dates import parse_dates
+from arabsent.tables.dates import parse_dates
 
 quick = settings(max_examples=60, derandomize=True, deadline=None)
 

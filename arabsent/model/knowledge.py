@@ -13,8 +13,8 @@ from arabsent import archive
 from arabsent.features.key_index import MISSING, KeyIndex, key_gaps
 from arabsent.features.term_table import TermTable
 from arabsent.features.vectors import SubwordVectors, read_vectors
+from arabsent.inputs import Texts
 from arabsent.text.duplicates import duplicate_key
-from arabsent.text.inputs import Texts
 from arabsent.text.normalizing import Tokens, normalize
 
 SCORE_STEP = 1 / 32  # Stored scores are whole multiples of this.

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from arabsent.classifiers.solver import solve
-from arabsent.classifiers.term_prior import TermPrior
 from arabsent.features.term_table import TermTable
 from arabsent.features.terms import Terms
+from arabsent.model.solver import solve
+from arabsent.model.term_prior import TermPrior
 
 _BIAS_SCALE = 3.0
 

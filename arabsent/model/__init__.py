@@ -1,0 +1,1 @@
+"""The default model: how it learns, scores and explains."""
