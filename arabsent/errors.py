@@ -4,11 +4,11 @@ Both carry their facts as data, so that each caller can put them in its own term
 parameter, the command line a flag, and the live page a control in the page's language.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 
 class Setting(NamedTuple):
@@ -76,6 +76,17 @@ class ArabsentWarning(Notice, UserWarning):
     """The work went on, but the user should know something about it."""
 
 
+class Remark(str):
+    """A notice where a string is due, as among a result's notes. It keeps its data."""
+
+    notice: Notice | str
+
+    def __new__(cls, notice: Notice | str) -> Self:
+        remark = super().__new__(cls, notice)
+        remark.notice = notice
+        return remark
+
+
 class MissingExtraError(ImportError):
     """An optional dependency is not installed."""
 
@@ -84,6 +95,23 @@ def listed(names: Iterable[Any], most: int = 20) -> str:
     """Names for a message, quoted and on one line."""
     quoted = [f'"{" ".join(str(name).split())[:60]}"' for name in names]
     return ", ".join(quoted[:most]) + (f" and {len(quoted) - most:,} more" * (len(quoted) > most))
+
+
+def first_line(message: object) -> str:
+    """As much of a library's error or warning as one of ours has room for."""
+    return str(message).strip().partition("\n")[0]
+
+
+def check_choice(setting: str, value: Any, choices: Collection[Any]) -> None:
+    """Refuse a value that a parameter does not take."""
+    if value not in choices:
+        raise ArabsentError(
+            "{setting} must be one of {choices}, not {value!r}.",
+            "unknown_choice",
+            choices,
+            setting=Setting(setting),
+            value=value,
+        )
 
 
 def check_extra(module: str, extra: str) -> None:

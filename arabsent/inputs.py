@@ -1,7 +1,7 @@
 """Whatever holds the user's texts, as a list of strings."""
 
 import numbers
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -24,6 +24,11 @@ def as_texts(texts: Texts) -> list[str]:
             f"the limit is {MAX_TEXT_CHARACTERS:,}."
         )
     return rows
+
+
+def one_or_several(given: Any) -> list[Any]:
+    """The items of an argument that takes one item, such as a path, or several."""
+    return list(given) if isinstance(given, list | tuple | set | Iterator) else [given]
 
 
 def is_missing(value: Any) -> bool:

@@ -18,7 +18,7 @@ from arabsent.classifiers.stored.boosters import check_catboost, check_xgboost
 from arabsent.classifiers.wrappers import MatrixClassifier
 from arabsent.compiled import thread_count
 from arabsent.errors import ArabsentError, import_extra
-from arabsent.model.labels import encode_labels
+from arabsent.labels.encoding import encode_labels
 
 
 class _Booster(MatrixClassifier):

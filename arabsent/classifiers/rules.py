@@ -7,10 +7,10 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils import check_consistent_length
 
 from arabsent.inputs import Texts, as_texts
+from arabsent.labels.encoding import encode_labels, label_array
 from arabsent.lexicon import opinions
 from arabsent.lexicon.estimator import LexiconEstimator
 from arabsent.lexicon.opinions import Analysis
-from arabsent.model.labels import encode_labels, label_array
 
 POLARITIES = ("negative", "neutral", "positive")
 _SURE_SCORE = 4  # Two plain sentiment words.

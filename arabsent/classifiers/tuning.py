@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_consistent_length, check_X_y
 from arabsent.classifiers.wrappers import Wrapper
 from arabsent.errors import ArabsentError
 from arabsent.inputs import as_texts
-from arabsent.model.labels import encode_labels
+from arabsent.labels.encoding import encode_labels
 from arabsent.text.duplicates import duplicate_key
 from arabsent.text.normalizing import normalize
 

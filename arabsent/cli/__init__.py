@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from arabsent import __version__
-from arabsent.cli.console import console
+from arabsent.cli.console import console, in_flags, printed_notes
 from arabsent.errors import ArabsentError, MissingExtraError
 
 # In the order of `--help`: the everyday commands first.
@@ -34,10 +34,14 @@ class _Commands(click.Group):
             return super().main(*args, **kwargs)
 
     def invoke(self, ctx: click.Context) -> Any:
+        def word(message: object) -> str:
+            return in_flags(message, self.get_command(ctx, str(ctx.invoked_subcommand)) or self)
+
         try:
-            return super().invoke(ctx)
+            with printed_notes(word):
+                return super().invoke(ctx)
         except (ArabsentError, MissingExtraError) as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(word(error)) from error
         except MemoryError as error:
             raise click.ClickException("There is not enough memory for this.") from error
         except OSError as error:

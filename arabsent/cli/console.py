@@ -9,11 +9,13 @@ import signal
 import sys
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import click
+
+from arabsent.errors import Notice, Remark, Setting
 
 
 @contextmanager
@@ -31,15 +33,6 @@ def console() -> Iterator[None]:
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
 
-        logger, notes = logging.getLogger("arabsent"), _Notes()
-        undo.callback(logger.setLevel, logger.level)
-        undo.callback(logger.removeHandler, notes)
-        logger.setLevel(logging.INFO)
-        logger.addHandler(notes)
-
-        undo.enter_context(warnings.catch_warnings())
-        warnings.showwarning = notes.warn
-
         if threading.current_thread() is threading.main_thread():
             for name in ("SIGTERM", "SIGHUP"):
                 number = getattr(signal, name, None)  # Windows has no SIGHUP.
@@ -48,21 +41,58 @@ def console() -> Iterator[None]:
         yield
 
 
+@contextmanager
+def printed_notes(word: Callable[[object], str]) -> Iterator[None]:
+    """Print the library's notes and warnings, as `word` puts them."""
+    logger, notes = logging.getLogger("arabsent"), _Notes(word)
+    with ExitStack() as undo, warnings.catch_warnings():
+        undo.callback(logger.setLevel, logger.level)
+        undo.callback(logger.removeHandler, notes)
+        logger.setLevel(logging.INFO)
+        logger.addHandler(notes)
+        warnings.showwarning = notes.warn
+        yield
+
+
+def in_flags(message: object, command: click.Command) -> str:
+    """A message with each setting that it names as the command's flag."""
+    notice = message.notice if isinstance(message, Remark) else message
+    if not isinstance(notice, Notice):
+        return str(message)
+    commands = [command, *getattr(command, "commands", {}).values()]
+    flags = {
+        option.name: max(option.opts, key=len)
+        for each in commands
+        for option in each.params
+        if isinstance(option, click.Option)
+    }
+
+    def flag(setting: Setting) -> str:
+        if setting.name not in flags:
+            return str(setting)
+        takes_value = setting.value is not None and setting.value is not True
+        return f"{flags[setting.name]} {setting.value}" if takes_value else flags[setting.name]
+
+    return notice.worded(flag)
+
+
 class _Notes(logging.Handler):
     """Prints log records and warnings as plain lines on standard error, each of them once."""
 
-    def __init__(self) -> None:
+    def __init__(self, word: Callable[[object], str]) -> None:
         super().__init__()
+        self._word = word
         self._said: set[str] = set()
 
     def emit(self, record: logging.LogRecord) -> None:
+        message = record.getMessage() if record.args else record.msg
         if record.levelno >= logging.WARNING:
-            self.warn(record.getMessage())
+            self.warn(message)
         else:
-            self._say(record.getMessage())
+            self._say(self._word(message))
 
-    def warn(self, message: Warning | str, *_: Any, **__: Any) -> None:
-        self._say(f"Warning: {' '.join(str(message).split())}")
+    def warn(self, message: object, *_: Any, **__: Any) -> None:
+        self._say(f"Warning: {' '.join(self._word(message).split())}")
 
     def _say(self, line: str) -> None:
         if line not in self._said:  # Each fold, or each of many files, would repeat it.

@@ -14,6 +14,7 @@ import numpy as np
 from arabsent.corpus.labels import NO_RULES, LabelRules
 from arabsent.corpus.rater_columns import column_of_names, columns_of_labels
 from arabsent.errors import ArabsentError, listed
+from arabsent.labels.spellings import fold_labels
 from arabsent.metrics.ratings import Ratings, numbered
 from arabsent.tables import (
     AUTOMATIC,
@@ -21,7 +22,6 @@ from arabsent.tables import (
     Reading,
     Table,
     find_column,
-    fold_labels,
     named_column,
     read_table,
 )

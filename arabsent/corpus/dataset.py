@@ -11,7 +11,8 @@ import numpy as np
 
 from arabsent.corpus.labels import NO_RULES, LabelRules
 from arabsent.errors import ArabsentError
-from arabsent.tables import AUTOMATIC, Reading, Table, label_key, named_column, read_labelled
+from arabsent.labels.spellings import label_key
+from arabsent.tables import AUTOMATIC, Reading, Table, named_column, read_labelled
 
 logger = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from arabsent.errors import ArabsentError, listed
-from arabsent.tables import label_key
+from arabsent.labels.spellings import label_key
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,9 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -69,11 +68,6 @@ def load_datasets(
         else replace(dataset, name=os.fspath(source))
         for source, dataset in zip(sources, datasets, strict=True)
     ]
-
-
-def as_list(given: Any) -> list[Any]:
-    """The items of an argument that takes one item or several."""
-    return list(given) if isinstance(given, list | tuple | set | Iterator) else [given]
 
 
 def _load(source: Source, reading: Reading, categories: Sequence[str], data_dir: Folder) -> Dataset:

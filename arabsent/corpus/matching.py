@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from arabsent.corpus.labels import NO_RULES, LabelRules
-from arabsent.corpus.spellings import meanings
 from arabsent.errors import ArabsentError, listed
+from arabsent.labels.spellings import label_key, meanings
 from arabsent.metrics.answers import Answers
 from arabsent.metrics.scores import Scores, score
-from arabsent.tables import label_key
 
 # The harmless class of one scheme stands in for that of the other.
 _NEAREST: dict[str | None, str] = {"normal": "not hate", "not hate": "normal"}

@@ -4,8 +4,9 @@ import logging
 import re
 
 from arabsent.errors import ArabsentError, listed
+from arabsent.labels.spellings import label_key
 from arabsent.limits import MAX_CLASSES
-from arabsent.tables import Table, label_key
+from arabsent.tables import Table
 from arabsent.tables.cells import kind
 from arabsent.tables.names import OTHER_NAMES, hints_at, is_named, name_words
 

@@ -11,9 +11,9 @@ from sklearn.base import clone
 from arabsent.errors import ArabsentError
 from arabsent.inputs import Texts, as_texts
 from arabsent.model.classifier import ArabicClassifier
-from arabsent.neural.progress import progress_bar
 from arabsent.neural.splits import held_out
 from arabsent.pipelines.persistence import load, save
+from arabsent.running.progress import progress_bar
 from arabsent.tables import check_output, find_column, read_table
 from arabsent.tables.reading_options import AUTOMATIC, Reading
 from arabsent.text.normalizing import has_text
@@ -103,7 +103,7 @@ def distill_file(
 def _probabilities(teacher: Any, texts: list[str], verbose: bool) -> np.ndarray:
     order = np.argsort([len(text) for text in texts], kind="stable")  # Like lengths batch best.
     probabilities = np.empty((len(texts), len(teacher.classes_)))
-    with progress_bar("Labelling", "texts", len(texts), verbose) as bar:
+    with progress_bar("Labelling", "texts", len(texts), shown=verbose) as bar:
         for start in range(0, len(texts), _TEXTS_AT_A_TIME):
             rows = order[start : start + _TEXTS_AT_A_TIME]
             probabilities[rows] = teacher.predict_proba([texts[row] for row in rows])

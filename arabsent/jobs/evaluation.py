@@ -10,10 +10,11 @@ from arabsent.corpus.dataset import Dataset
 from arabsent.corpus.exposure import Exposure, uses_knowledge
 from arabsent.corpus.fetching import Folder
 from arabsent.corpus.labels import NO_RULES, LabelRules
-from arabsent.corpus.loading import Source, as_list, load_datasets
+from arabsent.corpus.loading import Source, load_datasets
 from arabsent.corpus.matching import Match, match_classes
 from arabsent.errors import ArabsentError
 from arabsent.features.categories import category_columns, with_categories
+from arabsent.inputs import one_or_several
 from arabsent.jobs.results import (
     KNOWLEDGE_ON,
     KNOWLEDGE_SAW_TEST_ROWS,
@@ -60,7 +61,7 @@ def evaluate(
     list of Result
         One for each model.
     """
-    models = as_list(models)
+    models = one_or_several(models)
     names = [_name(model) for model in models]
     fitted = [_classifier(model) for model in models]
     columns = list(dict.fromkeys(name for model in fitted for name in category_columns(model)))

@@ -25,12 +25,13 @@ from arabsent.corpus.matching import Match
 from arabsent.corpus.splits import kfold
 from arabsent.errors import ArabsentError
 from arabsent.features.categories import category_columns, with_categories
+from arabsent.labels.spellings import label_key
 from arabsent.metrics.answers import Answers
 from arabsent.metrics.scores import Scores
 from arabsent.pipelines.building import build_pipeline
 from arabsent.pipelines.persistence import save
 from arabsent.pipelines.registry import TRAINING_ROWS_NOTICE
-from arabsent.tables import AUTOMATIC, Reading, check_output, label_key
+from arabsent.tables import AUTOMATIC, Reading, check_output
 from arabsent.tables.reading_options import FORMATS
 from arabsent.text.normalizing import has_text
 

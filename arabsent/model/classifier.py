@@ -13,8 +13,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from arabsent.errors import ArabsentError
 from arabsent.inputs import Texts, as_texts
+from arabsent.labels.encoding import check_class_count, encode_labels, label_array
 from arabsent.model.explaining import Weighted, explain, strongest_words
-from arabsent.model.labels import check_class_count, encode_labels, label_array
 from arabsent.model.scorer import Scorer
 from arabsent.text.base import TextEstimator
 from arabsent.text.normalizing import CHUNK_TEXTS, Tokens, has_text, map_tokens

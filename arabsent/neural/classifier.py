@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from arabsent.errors import ArabsentError
 from arabsent.inputs import Texts, as_texts
-from arabsent.model.labels import encode_labels, label_array
+from arabsent.labels.encoding import encode_labels, label_array
 from arabsent.neural import DEFAULT_ENCODER
 from arabsent.neural.base import POOLINGS, BertEstimator, network_type
 from arabsent.neural.schedule import Schedule

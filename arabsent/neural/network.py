@@ -17,8 +17,8 @@ from arabsent.archive.checks import checked_array
 from arabsent.errors import ArabsentError
 from arabsent.neural import checkpoints
 from arabsent.neural.batching import TokenIds, by_length, padded
-from arabsent.neural.progress import progress_bar
 from arabsent.neural.runtime import pick_device
+from arabsent.running.progress import progress_bar
 
 # Small batches stay in a CPU's cache and hardly pad; an accelerator needs large ones.
 _BATCH_TOKENS = {"cpu": 1024, "mps": 4096, "cuda": 16384}
@@ -89,7 +89,7 @@ class TextNetwork(nn.Module):
         rows = [places.setdefault(text, len(places)) for text in texts]
         distinct = list(places)
         outputs = np.empty((len(distinct), self.width), np.float32)
-        with progress_bar("Reading", "texts", len(distinct), verbose) as bar:
+        with progress_bar("Reading", "texts", len(distinct), shown=verbose) as bar:
             for start in range(0, len(distinct), _TEXTS_AT_A_TIME):
                 sequences = self.tokenize(distinct[start : start + _TEXTS_AT_A_TIME])
                 for batch in by_length(sequences, _BATCH_TOKENS[self.body.device.type]):

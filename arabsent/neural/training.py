@@ -13,9 +13,9 @@ import torch
 from arabsent.atomic import atomic_write
 from arabsent.errors import ArabsentError
 from arabsent.neural.batching import shuffled
-from arabsent.neural.progress import progress_bar
 from arabsent.neural.runtime import enough_memory, seeded
 from arabsent.neural.schedule import Schedule
+from arabsent.running.progress import progress_bar
 
 Measures = dict[str, float]
 
@@ -90,7 +90,8 @@ def fine_tune(
         del saved
     done = int(run.history[-1]["step"]) if run.history else 0
 
-    bar = progress_bar("Resuming" if done else "Training", "steps", schedule.steps, verbose, done)
+    title = "Resuming" if done else "Training"
+    bar = progress_bar(title, "steps", schedule.steps, done=done, shown=verbose)
     with bar, seeded(schedule.seed, device):
         for step, rows in enumerate(_batches(lengths, schedule), 1):
             if step <= done:

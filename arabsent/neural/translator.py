@@ -19,10 +19,10 @@ from arabsent.inputs import Texts, as_texts
 from arabsent.neural import DEFAULT_TRANSLATOR, check_transformers, flags, markup
 from arabsent.neural.journal import append_to_journal, read_journal
 from arabsent.neural.languages import Direction, direction_between, in_arabic_script
-from arabsent.neural.progress import progress_bar
 from arabsent.neural.schedule import Schedule
 from arabsent.neural.scores import TranslationScores, score_translations
 from arabsent.neural.splits import held_out
+from arabsent.running.progress import progress_bar
 from arabsent.text.base import TextToText
 
 if TYPE_CHECKING:
@@ -106,7 +106,7 @@ class Translator(TextToText):
         due = [phrase for phrase in phrases if phrase not in known]
         done = len(phrases) - len(due)
         title = "Resuming" if done else "Translating"
-        with progress_bar(title, "sentences", len(phrases), self.verbose, done) as bar:
+        with progress_bar(title, "sentences", len(phrases), done=done, shown=self.verbose) as bar:
             for batch in seq2seq.translate(due, self.beams):
                 if journal:
                     append_to_journal(journal, batch)

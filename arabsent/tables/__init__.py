@@ -8,7 +8,7 @@ from arabsent.tables.reading_options import AUTOMATIC, FilePath, Reading
 if TYPE_CHECKING:
     from arabsent.tables.columns import find_column, named_column
     from arabsent.tables.extending import add_columns
-    from arabsent.tables.labels import Labelled, fold_labels, label_key, read_labelled
+    from arabsent.tables.labels import Labelled, read_labelled
     from arabsent.tables.reading import open_table, read_table
     from arabsent.tables.sources import Upload
     from arabsent.tables.table import Table
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AUTOMATIC", "FilePath", "Labelled", "Reading", "Table", "Upload", "add_columns",
-    "check_output", "check_table_output", "find_column", "fold_labels", "label_key", "named_column",
+    "check_output", "check_table_output", "find_column", "named_column",
     "open_table", "read_labelled", "read_table", "table_writer", "write_table",
 ]  # fmt: skip
 

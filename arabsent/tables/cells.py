@@ -3,7 +3,6 @@
 import datetime
 import json
 import re
-import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
@@ -29,7 +28,6 @@ _DATE = re.compile(
 _CODE = re.compile(r"""https?://\S+|\[\]|[\[{]+["'].*[\]}]""", re.DOTALL)
 _DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f]")
 _LETTER = re.compile(r"[^\W\d_]")
-_LOOK_ALIKES = str.maketrans("أإآىةیک", "ااايهيك", "ـ")
 
 
 def cell_text(cell: Any) -> str:
@@ -66,9 +64,3 @@ def repeats(texts: Sequence[str]) -> bool:
     """Whether the filled cells keep to a few values, as labels do."""
     filled = [text.strip().casefold() for text in texts if text.strip()]
     return 0 < len(set(filled)) <= min(len(filled) / 2, 50)
-
-
-def plain_spelling(text: str) -> str:
-    """A name or label without case, diacritics, invisible marks or look-alike letters."""
-    letters = unicodedata.normalize("NFKC", text).casefold().translate(_LOOK_ALIKES)
-    return "".join(letter for letter in letters if unicodedata.category(letter) not in ("Mn", "Cf"))

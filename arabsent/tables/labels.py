@@ -1,14 +1,12 @@
-"""Labelled rows, with one spelling for each class."""
+"""The rows of a file that have a text and a label."""
 
 import logging
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from arabsent.errors import ArabsentError, listed
+from arabsent.labels.spellings import fold_labels, label_key
 from arabsent.limits import MAX_CLASSES
-from arabsent.tables.cells import plain_spelling
 from arabsent.tables.columns import find_column
 from arabsent.tables.reading import open_table
 from arabsent.tables.reading_options import AUTOMATIC, Reading
@@ -26,25 +24,6 @@ class Labelled(NamedTuple):
     table: Table
     text_column: str
     label_column: str
-
-
-def label_key(label: str) -> str:
-    """What two labels share if they differ only in case, spacing, hamza or a final full stop."""
-    key = "".join(plain_spelling(label).split())
-    return key.rstrip(".") or key
-
-
-def fold_labels(labels: Sequence[str]) -> list[str]:
-    """Give each class its commonest spelling. A blank label becomes `""`."""
-    spellings: dict[str, Counter[str]] = {}
-    keys = {}
-    for label, count in Counter(labels).items():
-        keys[label] = label_key(label)
-        spellings.setdefault(keys[label], Counter())[" ".join(label.split())] += count
-    # A tie goes to the lower case, so that the order of the rows does not matter.
-    chosen = {key: max(seen, key=lambda s: (seen[s], s)) for key, seen in spellings.items()}
-    chosen[""] = ""
-    return [chosen[keys[label]] for label in labels]
 
 
 def read_labelled(path: Input, reading: Reading = AUTOMATIC) -> Labelled:

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from arabsent.tables.cells import plain_spelling
+from arabsent.labels.spellings import plain_spelling
 
 _WORD_BREAK = re.compile(r"[\W_]+")
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")

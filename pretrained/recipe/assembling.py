@@ -8,10 +8,10 @@ from arabsent.features.key_index import KeyIndex
 from arabsent.features.term_table import TermTable, add_tables
 from arabsent.features.terms import keys_of_words
 from arabsent.features.vectors import SubwordVectors
+from arabsent.labels.encoding import label_array
 from arabsent.model.classifier import ArabicClassifier
 from arabsent.model.fitting import as_stored
 from arabsent.model.knowledge import CORRECTION_STEP, Knowledge, fingerprints
-from arabsent.model.labels import label_array
 from arabsent.model.scorer import Scorer
 from arabsent.text.characters import Steps, character_tables
 from arabsent.text.normalizing import tokens_of

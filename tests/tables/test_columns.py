@@ -1,7 +1,8 @@
 import pytest
 
 from arabsent.errors import ArabsentError
-from arabsent.tables import Reading, Table, Upload, find_column, fold_labels, read_labelled
+from arabsent.labels.spellings import fold_labels
+from arabsent.tables import Reading, Table, Upload, find_column, read_labelled
 
 TEXTS = [f"الخدمة حلوة رقم {n}" for n in range(6)]
 LABELS = ["pos", "neg"] * 3

@@ -8,7 +8,7 @@ from sklearn.utils.validation import check_array
 
 from arabsent.classifiers.wrappers import MatrixClassifier
 from arabsent.errors import ArabsentError
-from arabsent.model.labels import label_array
+from arabsent.labels.encoding import label_array
 
 
 @dataclass(eq=False, repr=False)

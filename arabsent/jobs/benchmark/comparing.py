@@ -12,10 +12,11 @@ from arabsent.corpus.catalogue import catalogue
 from arabsent.corpus.exposure import uses_knowledge
 from arabsent.corpus.fetching import Folder, is_on_disk
 from arabsent.corpus.labels import NO_RULES, LabelRules
-from arabsent.corpus.loading import Source, as_list, load_datasets
+from arabsent.corpus.loading import Source, load_datasets
 from arabsent.corpus.protocols import Trial
 from arabsent.errors import ArabsentError
 from arabsent.features.categories import category_columns
+from arabsent.inputs import one_or_several
 from arabsent.jobs.benchmark.fits import Fit, Fold
 from arabsent.jobs.benchmark.pipelines import grid_of_pipelines
 from arabsent.jobs.benchmark.running import run_fits
@@ -87,7 +88,7 @@ def benchmark(
     if len(columns) > 1:
         raise ArabsentError("The pipelines that read categorical columns must read the same ones.")
 
-    sources, tests = as_list(sources) or _datasets_on_disk(data_dir), as_list(tests)
+    sources, tests = one_or_several(sources) or _datasets_on_disk(data_dir), one_or_several(tests)
     datasets = load_datasets([*sources, *tests], reading, next(iter(columns), ()), data_dir)
     rules.check(label for dataset in datasets for label in dataset.classes)
     datasets = [dataset.relabelled(rules) for dataset in datasets]

@@ -13,13 +13,13 @@ from arabsent.errors import ArabsentError, listed
 from arabsent.jobs.reporting import breakdowns, evidence
 from arabsent.jobs.reporting.panel import Panel
 from arabsent.jobs.reporting.posts import Posts, Row
+from arabsent.labels.spellings import fold_labels
 from arabsent.tables import (
     AUTOMATIC,
     FilePath,
     Reading,
     Table,
     find_column,
-    fold_labels,
     named_column,
     read_table,
 )

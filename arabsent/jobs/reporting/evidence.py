@@ -6,9 +6,9 @@ from itertools import islice
 import numpy as np
 
 from arabsent.classifiers.rules import RuleBasedClassifier
-from arabsent.jobs.reporting.panel import CLASSES
 from arabsent.jobs.reporting.posts import Posts, Row, ratio
 from arabsent.jobs.scoring import word_pushes
+from arabsent.labels.spellings import CLASSES
 from arabsent.topics.keywords import distinctive_terms
 
 _BATCH = 20_000

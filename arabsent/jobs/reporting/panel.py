@@ -9,17 +9,11 @@ from typing import Any, Self
 import numpy as np
 
 from arabsent.corpus.labels import LabelRules
-from arabsent.corpus.spellings import meanings
 from arabsent.errors import ArabsentError, listed
 from arabsent.jobs.scoring import Scorer
+from arabsent.labels.spellings import CLASSES, meanings
 from arabsent.pipelines.persistence import load
 from arabsent.tables import Table
-
-CLASSES = {
-    "dialect": ("egyptian", "gulf", "iraqi", "levantine", "maghrebi", "msa"),
-    "sentiment": ("negative", "neutral", "positive"),
-    "hate": ("hate", "offensive", "normal"),
-}
 
 
 @dataclass(frozen=True)

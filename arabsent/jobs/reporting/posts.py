@@ -6,7 +6,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from arabsent.jobs.reporting.panel import CLASSES, Verdicts
+from arabsent.jobs.reporting.panel import Verdicts
+from arabsent.labels.spellings import CLASSES
 from arabsent.topics.model import Subject, TopicModel
 from arabsent.topics.sample import Sample
 

@@ -1,0 +1,1 @@
+"""Long work: pools of processes, the Dask cluster, progress bars and resuming."""
