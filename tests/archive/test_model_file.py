@@ -1,8 +1,6 @@
-import json
 import pickle
 import shutil
 import zipfile
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,7 +9,6 @@ import arabsent
 from arabsent import ArabsentError, archive
 from arabsent.archive import container
 
-FORMATS = Path(__file__).parent / "formats"
 TEXTS = ["الخدمة حلوة", "مش حلو ابدا", "zeft"]
 
 
@@ -20,15 +17,6 @@ def saved(tmp_path_factory):
     path = tmp_path_factory.mktemp("model") / "model.arabsent"
     arabsent.save(arabsent.ArabicClassifier(knowledge=False).fit(TEXTS, ["a", "b", "b"]), path)
     return path
-
-
-@pytest.mark.parametrize("version", range(1, archive.FORMAT_VERSION + 1))
-def test_a_file_of_every_format_still_predicts_the_same(version):
-    expected = json.loads((FORMATS / f"{version}.json").read_text("utf-8"))
-    model = arabsent.load(FORMATS / f"{version}.arabsent")
-    assert model.classes_.tolist() == expected["classes"]
-    got = model.predict_proba(list(expected["probabilities"]))
-    np.testing.assert_allclose(got, list(expected["probabilities"].values()), atol=1e-6)
 
 
 def test_a_moved_model_predicts_the_same(tmp_path, example_rows):

@@ -1,0 +1,44 @@
+"""A model that an earlier release saved opens, whole, and predicts as it did."""
+
+import json
+import re
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import arabsent
+from arabsent import archive
+from arabsent.errors import MissingExtraError
+from tests.released.probes import answers, assert_same
+
+HERE = Path(__file__).parent
+MODELS = sorted(HERE.glob("models/*.arabsent"))
+
+
+@pytest.mark.parametrize("path", MODELS, ids=lambda path: path.stem)
+def test_it_answers_as_it_did_and_again_once_saved_anew(path, tmp_path):
+    expected = json.loads(path.with_suffix(".json").read_text("utf-8"))
+    try:
+        model = arabsent.load(path)
+    except MissingExtraError as error:
+        pytest.skip(str(error))
+    assert_same(answers(model), expected)
+
+    arabsent.save(model, tmp_path / "again", allow_training_rows=True)
+    assert_same(answers(arabsent.load(tmp_path / "again")), expected)
+
+
+def test_every_format_is_pinned():
+    def format_of(path):
+        with zipfile.ZipFile(path) as file:
+            return json.loads(file.read("arabsent.json"))["format"]
+
+    assert set(map(format_of, MODELS)) == set(range(1, archive.FORMAT_VERSION + 1))
+
+
+def test_every_type_that_can_be_saved_is_pinned():
+    page = (HERE.parent.parent / "docs/saving.md").read_text("utf-8")
+    types = re.findall(r"`(\w+)`", " ".join(re.findall(r"^\| (`.*?) \|", page, re.M)))
+    assert types
+    assert set(types) <= {path.stem for path in MODELS}
