@@ -8,7 +8,6 @@ import re
 
 import pytest
 
-from arabsent.errors import MissingExtraError
 from docs.make_reference import commands
 from tests.released import docs_examples
 from tests.released.probes import assert_same
@@ -61,10 +60,9 @@ RESULTS = {
 
 
 def find(name):
-    try:
-        return pkgutil.resolve_name(f"arabsent.{name}")
-    except MissingExtraError as error:
-        pytest.skip(str(error))
+    if name.startswith("web.server"):
+        pytest.importorskip("starlette")
+    return pkgutil.resolve_name(f"arabsent.{name}")
 
 
 def words_and_numbers(result):
