@@ -1,6 +1,6 @@
 """Time and peak memory of `arabsent predict`, as whole processes. Linux and macOS only.
 
-python -m benchmarks.files CORPORA [peer] [start] [formats] [flat] [--folder FOLDER]
+python -m benchmarks.files CORPORA [peer] [start] [formats] [flat] [xlsx] [--folder FOLDER]
 """
 
 import argparse
@@ -8,11 +8,13 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from typing import NamedTuple
 
 import joblib
 import numpy as np
+import xlsxwriter
 
 from arabsent.tables import Table, read_table, write_table
 from benchmarks import corpora, peers
@@ -137,10 +139,40 @@ def flat_memory(corpora_folder: Path, folder: Path) -> None:
     longer.unlink()
 
 
+def with_xlsxwriter(table: Table, path: Path) -> None:
+    """The quickest way that XlsxWriter has: streamed, and with each column's type known."""
+    with xlsxwriter.Workbook(path, {"constant_memory": True}) as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.write_row(0, 0, table.names)
+        columns = list(map(table.values, table.names))
+        writers = [sheet.write_string if type(c[0]) is str else sheet.write_number for c in columns]
+        for row, cells in enumerate(zip(*columns, strict=True), 1):
+            for column, cell in enumerate(cells):
+                if cell is not None:
+                    writers[column](row, column, cell)
+
+
+def workbook_writers(corpora_folder: Path, folder: Path, repeats: int) -> None:
+    """Writing 200,000 scored rows as a workbook, beside what reading and scoring them takes."""
+    source, scored = posts(corpora_folder, folder, 200_000, "csv"), folder / "scored.parquet"
+    print(f"{'predict, to Parquet':20} {measure(*PREDICT, source, '-o', scored)}")
+    table, output = read_table(scored), folder / "scored.xlsx"
+    seconds: dict[str, list[float]] = {"arabsent": [], "XlsxWriter": []}
+    sizes = {}
+    for _ in range(repeats):
+        for name, write in zip(seconds, (write_table, with_xlsxwriter), strict=True):
+            start = time.process_time()
+            write(table, output)
+            seconds[name].append(time.process_time() - start)
+            sizes[name] = output.stat().st_size
+    for name, runs in seconds.items():
+        print(f"{name:20} {min(runs):6.2f} s of CPU, a file of {sizes[name] / 1e6:.1f} MB")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
-    parser.add_argument("parts", nargs="*", default=["peer", "start", "formats", "flat"])
+    parser.add_argument("parts", nargs="*", default=["peer", "start", "formats", "flat", "xlsx"])
     parser.add_argument("--formats", nargs="+", default=FORMATS)
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--folder", type=Path, help="Keep the generated files here for next time.")
@@ -153,6 +185,7 @@ def main() -> None:
             "start": start_up,
             "formats": lambda: each_format(*places, arguments.formats),
             "flat": lambda: flat_memory(*places),
+            "xlsx": lambda: workbook_writers(*places, arguments.repeats),
         }
         for part in arguments.parts:
             parts[part]()

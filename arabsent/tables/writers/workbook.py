@@ -1,7 +1,7 @@
 """Excel workbooks, in which a text is always a text and never a formula, a link or a number.
 
-The rows' XML is streamed straight into the zip. XlsxWriter takes several times as long, and
-longer than everything else that `predict` does put together.
+The rows' XML is streamed straight into the zip. XlsxWriter takes nearly four times as long: see
+docs/benchmarks/files.md.
 """
 
 import datetime

@@ -1,0 +1,35 @@
+"""What we assume of Numba beyond its public names. Run these before raising its version bound."""
+
+import logging
+
+import numba
+import numpy as np
+import pytest
+
+from arabsent.compiled import helper, prefetch
+
+
+def test_a_helper_is_compiled_without_reference_counting():
+    @helper
+    def allocate(size):
+        return np.empty(size)
+
+    with pytest.raises(numba.NumbaError, match="NRT"):
+        numba.njit(lambda: allocate(1))()
+
+
+def test_prefetching_is_compiled_and_any_index_is_safe():
+    fetch = numba.njit(lambda array, item: prefetch(array, item))
+    for item in (0, -1, 2**60):
+        fetch(np.zeros(4), item)
+    assert "llvm.prefetch" in fetch.inspect_llvm(fetch.signatures[0])
+
+
+def test_compiling_is_announced(caplog):
+    def own():
+        return 1
+
+    own.__module__ = "arabsent.compiled"
+    with caplog.at_level(logging.INFO, "arabsent"):
+        numba.njit(own)()
+    assert "First run" in caplog.text
