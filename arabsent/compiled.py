@@ -11,6 +11,8 @@ from llvmlite import ir
 from numba.core import event
 from numba.extending import intrinsic, register_jitable
 
+from arabsent import __version__
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -33,6 +35,9 @@ def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
     """Compile a function on first use, without the GIL, and keep the result on disk."""
     if function is None:
         return lambda function: kernel(function, **options)
+    # Numba names the cache's files after the function, and fails on one that an earlier release
+    # left behind if that mentions a class which has since been renamed.
+    function.__qualname__ += "_" + __version__.replace(".", "_")
     options |= {"nogil": True, "error_model": "numpy"}
     try:
         return numba.njit(cache=True, **options)(function)

@@ -14,7 +14,7 @@ from arabsent.classifiers.rules import RuleBasedClassifier
 from arabsent.features.lexicon import LexiconVectorizer
 from arabsent.lexicon import Lexicon
 from arabsent.metrics.display import format_table
-from arabsent.text.word_lists import listed
+from arabsent.word_lists import cell_items
 from benchmarks.corpora import train_and_test
 
 CORPORA = ("oclar", "ajgt", "saudi_banks", "arsentd_lev", "astd", "arsas", "arsarcasm_v2", "tunizi")
@@ -34,7 +34,7 @@ def without_entries_from(corpus: str) -> RuleBasedClassifier:
     rules = RuleBasedClassifier()
     lexicon = rules.get_lexicon()
     tables = {
-        name: [row for row in rows if corpus not in listed(row["source"])]
+        name: [row for row in rows if corpus not in cell_items(row["source"])]
         for name, rows in lexicon.tables.items()
     }
     rules.lexicon_ = Lexicon.from_tables(tables, lexicon.own)

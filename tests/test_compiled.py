@@ -6,7 +6,8 @@ import numba
 import numpy as np
 import pytest
 
-from arabsent.compiled import helper, prefetch
+from arabsent import __version__
+from arabsent.compiled import helper, kernel, prefetch
 
 
 def test_a_helper_is_compiled_without_reference_counting():
@@ -33,3 +34,10 @@ def test_compiling_is_announced(caplog):
     with caplog.at_level(logging.INFO, "arabsent"):
         numba.njit(own)()
     assert "First run" in caplog.text
+
+
+def test_each_release_has_its_own_cache_files(tmp_path, monkeypatch):
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
+    kernel(lambda: 1)()
+    (index,) = tmp_path.rglob("*.nbi")
+    assert __version__.replace(".", "_") in index.name

@@ -5,7 +5,7 @@ from arabsent.lexicon import Lexicon
 from arabsent.lexicon.entries import FIELDS
 from arabsent.tables import FilePath, read_table
 from arabsent.text.normalizing import has_text
-from arabsent.text.word_lists import shipped_rows
+from arabsent.word_lists import shipped_rows
 
 
 def read_search_terms(path: FilePath) -> Lexicon:

@@ -9,9 +9,9 @@ from arabsent.inputs import Texts, as_texts
 from arabsent.lexicon.entries import ABUSE_KINDS
 from arabsent.lexicon.estimator import LexiconEstimator
 from arabsent.lexicon.grammar import sentences
-from arabsent.lexicon.matching import Match
-from arabsent.lexicon.sources import Sources
-from arabsent.text.word_lists import Dialects
+from arabsent.lexicon.matching import TermMatch
+from arabsent.lexicon.sources import OwnTables
+from arabsent.word_lists import Dialects
 
 COLUMNS = (
     "positive", "negative", "praise", "blame", "positive_emoji", "negative_emoji",
@@ -52,8 +52,8 @@ class LexiconVectorizer(TransformerMixin, LexiconEstimator):
 
     def __init__(
         self,
-        extra: Sources = None,
-        replace: Sources = None,
+        extra: OwnTables = None,
+        replace: OwnTables = None,
         dialects: Dialects = None,
         sublinear: bool = True,
     ) -> None:
@@ -87,7 +87,7 @@ class LexiconVectorizer(TransformerMixin, LexiconEstimator):
         return state
 
 
-def _count(matches: list[Match]) -> list[float]:
+def _count(matches: list[TermMatch]) -> list[float]:
     counts = [0.0] * len(COLUMNS)
     for match in matches:
         entry = match.entry

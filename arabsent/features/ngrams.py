@@ -10,10 +10,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from arabsent.archive.checks import checked_array
 from arabsent.errors import ArabsentError
-from arabsent.features.counting import apply_tfidf, count_matrix, inverse_frequency
+from arabsent.features.counting import NgramCounter, apply_tfidf, count_matrix, inverse_frequency
 from arabsent.features.key_index import KeyIndex
 from arabsent.features.ngram_kernel import NONE, Range, ngrams
-from arabsent.features.vocabulary import Vocabulary
 from arabsent.inputs import Texts
 from arabsent.text.base import TextEstimator
 from arabsent.text.characters import CharacterTables, character_tables, only
@@ -153,7 +152,7 @@ class NgramVectorizer(TransformerMixin, TextEstimator):
         """Return the counts of all n-grams, and the columns to keep in their new order."""
         ranges = self._ranges()
         tables = character_tables(only(lowercase=bool(self.lowercase)))
-        vocabulary = Vocabulary()
+        vocabulary = NgramCounter()
         for tokens in map_tokens(lambda tokens: tokens, X, tables):
             vocabulary.add(ngrams(tokens, *ranges, with_spans=True), tokens.cells)
         index, counts = vocabulary.index, vocabulary.counts()

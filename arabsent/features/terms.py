@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from arabsent.features.counting import NgramCounter
 from arabsent.features.key_index import KeyIndex
 from arabsent.features.ngram_kernel import NONE, Ngrams, ngrams
 from arabsent.features.term_kernel import KEPT_BITS, PIECES, context_keys
-from arabsent.features.vocabulary import Vocabulary
 from arabsent.text.normalizing import Tokens, decode, tokens_of
 
 _WORDS_A_CHUNK = 20_000
@@ -33,7 +33,7 @@ class Terms:
 
 def count_terms(chunks: Iterable[Tokens], negators: KeyIndex, min_count: int = 1) -> Terms:
     """Count the terms. Every word is kept; a pair or a piece needs `min_count` texts."""
-    words, contexts, lengths = Vocabulary(), Vocabulary(), []
+    words, contexts, lengths = NgramCounter(), NgramCounter(), []
     for tokens in chunks:
         found = ngrams(tokens, (1, 1), NONE, with_spans=True)
         words.add(found._replace(keys=found.keys & KEPT_BITS), tokens.cells)
@@ -58,7 +58,7 @@ def count_terms(chunks: Iterable[Tokens], negators: KeyIndex, min_count: int = 1
 
 def count_pieces(words: Sequence[str]) -> tuple[sparse.csr_matrix, np.ndarray]:
     """Normalised words by their pieces, and the pieces' keys."""
-    pieces = Vocabulary()
+    pieces = NgramCounter()
     for start in range(0, max(len(words), 1), _WORDS_A_CHUNK):
         found = ngrams(tokens_of(words[start : start + _WORDS_A_CHUNK]), NONE, PIECES)
         pieces.add(found._replace(keys=found.keys & KEPT_BITS))

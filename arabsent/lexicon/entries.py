@@ -7,7 +7,7 @@ from typing import Any
 
 from arabsent.errors import ArabsentError
 from arabsent.text.normalizing import normalize
-from arabsent.text.word_lists import Row, listed
+from arabsent.word_lists import Row, cell_items
 
 ASPECTS = (
     "delivery", "customer service", "price", "recommendation and suggestion", "administration",
@@ -19,7 +19,7 @@ ROLES = ("and", "contrast", "concession", "question", "wish", "than", "than you"
 STRONGEST = 3
 LONGEST_TERM = 12  # Words. It bounds the work at each word of a text.
 
-Tables = Mapping[str, Sequence[Row]]
+WordLists = Mapping[str, Sequence[Row]]
 
 
 @dataclass(slots=True, eq=False)
@@ -109,7 +109,7 @@ def check_length(written: str, normalised: str) -> None:
         raise ArabsentError(f"The term {written!r:.40} must have 1 to {LONGEST_TERM} words.")
 
 
-def gather(tables: Tables) -> dict[str, Entry]:
+def gather(tables: WordLists) -> dict[str, Entry]:
     """The entries by normalised term. Within a table, a later row overrides an earlier one."""
     entries: dict[str, Entry] = {}
     for table in FIELDS:
@@ -120,7 +120,7 @@ def gather(tables: Tables) -> dict[str, Entry]:
             entry = entries.get(key) or entries.setdefault(key, Entry(row["term"]))
             if form or not entry.forms:
                 entry.forms.add(form or ("noun" if table in _INFLECTED else "fixed"))
-            entry.arabizi += listed(row.get("arabizi", ""))
+            entry.arabizi += cell_items(row.get("arabizi", ""))
             for name, value in fields.items():
                 setattr(entry, name, value)
     return entries

@@ -9,11 +9,11 @@ from sklearn.utils import Tags
 from arabsent.inputs import as_texts
 from arabsent.lexicon.entries import FIELDS
 from arabsent.lexicon.matching import Lexicon
-from arabsent.lexicon.sources import Sources
+from arabsent.lexicon.sources import OwnTables
 from arabsent.text.arabizi.transliterator import ArabiziTransliterator
 from arabsent.text.base import TextEstimator
 from arabsent.text.normalizing import FEATURISER_VERSION, check_featuriser
-from arabsent.text.word_lists import Dialects, as_json, chosen
+from arabsent.word_lists import Dialects, as_json, chosen
 
 
 class LexiconEstimator(TextEstimator):
@@ -22,7 +22,7 @@ class LexiconEstimator(TextEstimator):
     lexicon_: Lexicon
 
     def __init__(
-        self, extra: Sources = None, replace: Sources = None, dialects: Dialects = None
+        self, extra: OwnTables = None, replace: OwnTables = None, dialects: Dialects = None
     ) -> None:
         self.extra = extra
         self.replace = replace

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from arabsent.lexicon.matching import COMMA, FULL_STOP, QUESTION_MARK, Match
+from arabsent.lexicon.matching import COMMA, FULL_STOP, QUESTION_MARK, TermMatch
 
 BLAME = 1.4  # Politeness makes praise cheap, so blame counts for more.
 DENIED_BLAME = 0.5  # "Not bad" is faint praise.
@@ -23,7 +23,7 @@ _DEFINITE = re.compile("[وبف]?ال|و?لل")
 class Judgement:
     """A sentiment word, once its context has acted on it."""
 
-    match: Match
+    match: TermMatch
     score: float
     words: str  # As written, with its negator and intensifier.
 
@@ -34,10 +34,10 @@ class Clause:
 
     opener: str  # The role of the word or mark before it.
     judgements: list[Judgement]
-    mentions: list[Match]  # Of aspects.
+    mentions: list[TermMatch]  # Of aspects.
 
 
-def sentences(matches: list[Match]) -> list[list[Clause]]:
+def sentences(matches: list[TermMatch]) -> list[list[Clause]]:
     """Weigh the sentiment words of a text, a sentence at a time."""
     found = []
     start = 0
@@ -51,9 +51,9 @@ def sentences(matches: list[Match]) -> list[list[Clause]]:
     return found
 
 
-def _sentence(matches: list[Match], mark: str) -> list[Clause]:
+def _sentence(matches: list[TermMatch], mark: str) -> list[Clause]:
     clauses = [clause := Clause(FULL_STOP, [], [])]
-    negator: Match | None = None
+    negator: TermMatch | None = None
     negated_until = wished_until = last_contrast = 0
     is_asked = False
     for position, match in enumerate(matches):
@@ -94,7 +94,7 @@ def _sentence(matches: list[Match], mark: str) -> list[Clause]:
     return clauses
 
 
-def _judge(matches: list[Match], position: int, negator: Match | None) -> Judgement:
+def _judge(matches: list[TermMatch], position: int, negator: TermMatch | None) -> Judgement:
     match = matches[position]
     entry, words = match.entry, match.words
     score = entry.score or entry.abuse_score
@@ -134,11 +134,13 @@ def _judge(matches: list[Match], position: int, negator: Match | None) -> Judgem
     return Judgement(match, score, f"{negator.words} {words}" if negator else words)
 
 
-def _is_blame(match: Match | None) -> bool:
+def _is_blame(match: TermMatch | None) -> bool:
     return match is not None and match.entry.score < 0
 
 
-def _is_negated_by(negator: Match, match: Match, score: float, before: Match | None) -> bool:
+def _is_negated_by(
+    negator: TermMatch, match: TermMatch, score: float, before: TermMatch | None
+) -> bool:
     """A negator turns praise from a distance, but blame and set phrases only from close by."""
     if match.entry.is_emoji:
         return False
@@ -150,7 +152,7 @@ def _is_negated_by(negator: Match, match: Match, score: float, before: Match | N
     return is_close or "fixed" not in match.entry.forms
 
 
-def _comparison(matches: list[Match], position: int) -> str:
+def _comparison(matches: list[TermMatch], position: int) -> str:
     """The role of the "than" that follows within a word, if one does."""
     for match in matches[position + 1 : position + 3]:
         if match.entry.role.startswith("than") and match.start <= matches[position].end + 1:

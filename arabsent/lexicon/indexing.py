@@ -8,8 +8,7 @@ import numpy as np
 
 from arabsent.lexicon import inflection
 from arabsent.lexicon.entries import Entry, check_length
-from arabsent.lexicon.kernels import NONE, PhraseIndex, WordIndex
-from arabsent.lexicon.trie import Trie, build_trie
+from arabsent.lexicon.kernels import NONE, PhraseIndex, Trie, WordIndex, build_trie
 from arabsent.text.normalizing import normalize
 from arabsent.text.particles import strip_article
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from arabsent.inputs import Texts, as_texts
-from arabsent.lexicon.entries import ASPECTS, Entry, Tables, gather
+from arabsent.lexicon.entries import ASPECTS, Entry, WordLists, gather
 from arabsent.lexicon.indexing import build_indexes
 from arabsent.lexicon.kernels import (
     ENTRY,
@@ -24,10 +24,10 @@ from arabsent.lexicon.kernels import (
     find_terms,
     recognise_words,
 )
-from arabsent.lexicon.sources import Sources, assemble, own_tables
+from arabsent.lexicon.sources import OwnTables, assemble, own_tables
 from arabsent.text.characters import Steps, character_tables
 from arabsent.text.normalizing import normalize
-from arabsent.text.word_lists import Dialects
+from arabsent.word_lists import Dialects
 
 if TYPE_CHECKING:
     from arabsent.text.arabizi.transliterator import ArabiziTransliterator
@@ -48,7 +48,7 @@ _ORNAMENT = re.compile(r"([اوي])(?=\1)|([a-zء-ي])(?=\2\n)|[\U0001f3fb-\U000
 
 
 @dataclass(slots=True)
-class Match:
+class TermMatch:
     """A term found in a text."""
 
     entry: Entry
@@ -79,14 +79,14 @@ class Lexicon:
     """
 
     def __init__(
-        self, extra: Sources = None, replace: Sources = None, dialects: Dialects = None
+        self, extra: OwnTables = None, replace: OwnTables = None, dialects: Dialects = None
     ) -> None:
         additions, replacements = own_tables(extra), own_tables(replace)
         self.own = {"extra": additions or None, "replace": replacements or None}
         self._index(assemble(additions, replacements, dialects))
 
     @classmethod
-    def from_tables(cls, tables: Tables, own: dict[str, Any]) -> Self:
+    def from_tables(cls, tables: WordLists, own: dict[str, Any]) -> Self:
         """Rebuild a lexicon from another's `tables`, of which `own` came from the user."""
         lexicon = cls.__new__(cls)
         lexicon.own = own
@@ -100,17 +100,17 @@ class Lexicon:
 
         return ArabiziTransliterator()
 
-    def find(self, texts: Texts) -> list[list[Match]]:
+    def find(self, texts: Texts) -> list[list[TermMatch]]:
         """The matches of each text, in order. Where terms overlap, the longest wins."""
         return list(self.scan(texts))
 
-    def scan(self, texts: Texts) -> Iterator[list[Match]]:
+    def scan(self, texts: Texts) -> Iterator[list[TermMatch]]:
         """As `find`, a text at a time, which saves memory."""
         rows = as_texts(texts)
         for start in range(0, len(rows), _BATCH_TEXTS):
             yield from self._scan_batch(rows[start : start + _BATCH_TEXTS])
 
-    def _index(self, tables: Tables) -> None:
+    def _index(self, tables: WordLists) -> None:
         self.tables = tables
         entries = gather(tables)
         for marks, role in _PUNCTUATION.items():
@@ -121,7 +121,7 @@ class Lexicon:
         self._has_meaning = np.array([entry.has_meaning for entry in self._entries])
         self._words, self._phrases = build_indexes(entries)
 
-    def _scan_batch(self, texts: list[str]) -> Iterator[list[Match]]:
+    def _scan_batch(self, texts: list[str]) -> Iterator[list[TermMatch]]:
         lines = normalize(
             [text.replace("\n", " . ") for text in texts], character_tables(_KEEP_SPELLING)
         )
@@ -148,7 +148,7 @@ class Lexicon:
             (words[sequence[starts], JOINED] > 0).tolist(),
             strict=True,
         )
-        matches = starmap(Match, fields)
+        matches = starmap(TermMatch, fields)
         return (list(islice(matches, size)) for size in sizes.tolist())
 
     def _recognise(self, spellings: list[str]) -> np.ndarray:

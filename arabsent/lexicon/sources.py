@@ -7,10 +7,10 @@ from typing import Any
 from arabsent.errors import ArabsentError
 from arabsent.inputs import as_texts
 from arabsent.lexicon.entries import FIELDS, read_row
-from arabsent.text.word_lists import Dialects, Row, in_dialects, shipped_rows
+from arabsent.word_lists import Dialects, Row, in_dialects, shipped_rows
 
 # A path, a {term: score} mapping or a list of rows; or a list of those.
-Sources = str | os.PathLike[str] | Mapping[str, Any] | Iterable[Any] | None
+OwnTables = str | os.PathLike[str] | Mapping[str, Any] | Iterable[Any] | None
 
 # The column that shows which table a user's rows belong to. The first that is there decides.
 _TELLING_COLUMNS = {
@@ -39,12 +39,12 @@ def assemble(
     return tables
 
 
-def own_tables(sources: Sources) -> list[list[Row]]:
+def own_tables(sources: OwnTables) -> list[list[Row]]:
     """Read and check a user's tables. The result is itself a valid `sources`."""
     return [_checked(name, rows) for name, rows in _read(sources)]
 
 
-def _read(sources: Sources) -> Iterator[tuple[str, list[Mapping[Any, Any]]]]:
+def _read(sources: OwnTables) -> Iterator[tuple[str, list[Mapping[Any, Any]]]]:
     if sources is None:
         return
     if isinstance(sources, str | os.PathLike):

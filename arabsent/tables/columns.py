@@ -47,7 +47,7 @@ def find_column(
         return named_column(table, chosen, option)
     # Spread over the table, since a file is often sorted by its labels.
     rows = np.linspace(0, len(table) - 1, min(len(table), SAMPLE_ROWS)).astype(int)
-    sample = _Sample(table.take(rows), role, reading)
+    sample = _Evidence(table.take(rows), role, reading)
     found = next(filter(None, sample.candidates()), [])
     if len(found) > 1:
         raise ArabsentError(
@@ -83,7 +83,7 @@ def named_column(table: Table, name: str, option: str) -> str:
     )
 
 
-class _Sample:
+class _Evidence:
     """Some rows of a table, judged for one role."""
 
     def __init__(self, table: Table, role: str, reading: Reading) -> None:

@@ -12,7 +12,7 @@ from tqdm import tqdm
 from arabsent.errors import ArabsentError
 from arabsent.limits import MAX_TEXT_CHARACTERS
 from arabsent.tables.columns import find_column
-from arabsent.tables.reading import Source, open_table
+from arabsent.tables.reading import OpenTable, open_table
 from arabsent.tables.reading_options import AUTOMATIC, Reading
 from arabsent.tables.sources import Input
 from arabsent.tables.table import Table
@@ -129,7 +129,7 @@ def _written_behind(write: Write, threads: Executor) -> Iterator[Write]:
         last.result()
 
 
-def _with_progress(source: Source, bar: tqdm) -> Iterator[Table]:
+def _with_progress(source: OpenTable, bar: tqdm) -> Iterator[Table]:
     for batch in source:
         yield batch
         bar.total = source.estimated_rows()

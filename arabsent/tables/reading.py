@@ -20,7 +20,7 @@ _NOT_TABLES = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"Rar!\x1a", b"7z\xbc\xaf"
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
 
 
-class Source:
+class OpenTable:
     """An open table. Iterating over it gives its batches of rows, once.
 
     Attributes
@@ -62,11 +62,11 @@ class Source:
 
 
 @contextmanager
-def open_table(path: Input, reading: Reading = AUTOMATIC) -> Iterator[Source]:
+def open_table(path: Input, reading: Reading = AUTOMATIC) -> Iterator[OpenTable]:
     """Open a file, an `Upload` or standard input (`"-"`), to read it in batches."""
     with ExitStack() as stack:
         with _naming(name_of(path)):
-            source = Source(stack.enter_context(open_bytes(path)), reading)
+            source = OpenTable(stack.enter_context(open_bytes(path)), reading)
         yield source
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from arabsent.errors import ArabsentError, check_extra
-from arabsent.text.word_by_word import WordByWord
+from arabsent.text.stemming import WordByWord
 
 _DATABASES = ("calima-msa-r13", "calima-egy-r13")
 _LONGEST_WORD = 40  # The analyser tries every way to cut a word; nothing longer is in its tables.

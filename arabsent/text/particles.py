@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from arabsent.text.normalizing import normalize
-from arabsent.text.word_lists import shipped_rows
+from arabsent.word_lists import shipped_rows
 
 CONJUNCTIONS = ("و", "ف")
 # The article, alone and fused with a preposition, a demonstrative or the vocative.

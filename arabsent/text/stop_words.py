@@ -9,7 +9,7 @@ from arabsent.inputs import Texts, as_texts
 from arabsent.text.base import TextToText
 from arabsent.text.normalizing import normalize
 from arabsent.text.particles import whole_words
-from arabsent.text.word_lists import Dialects, as_json, chosen, in_dialects, shipped_rows, spellings
+from arabsent.word_lists import Dialects, as_json, chosen, in_dialects, shipped_rows, spellings
 
 
 def negators(dialects: Dialects = None) -> frozenset[str]:

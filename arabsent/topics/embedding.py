@@ -17,9 +17,8 @@ from arabsent.text.base import TextEstimator
 from arabsent.text.normalizing import normalize
 from arabsent.text.particles import bare_forms, strip_article
 from arabsent.text.stop_words import stop_words
-from arabsent.topics.formulas import without_formulas
 from arabsent.topics.geometry import unit
-from arabsent.topics.words import content_words
+from arabsent.topics.words import content_words, without_formulas
 
 _DIALECTS = ("msa", "levantine", "gulf", "egyptian", "iraqi", "maghrebi")
 _LOCAL_DIMENSIONS = 24

@@ -20,7 +20,7 @@ from arabsent.topics.clustering import CLUSTERERS, find_centres, seeded
 from arabsent.topics.embedding import SubjectVectorizer
 from arabsent.topics.geometry import merge, unit
 from arabsent.topics.rake import Rake
-from arabsent.topics.sample import Sample
+from arabsent.topics.sample import DistinctTexts
 
 _TEXTS_FOR_CENTRES = 30_000
 _BATCH = 25_000
@@ -119,10 +119,10 @@ class TopicModel(ClusterMixin, TextEstimator):
     def fit(self, X: Texts, y: Any = None) -> Self:
         """Learn the topics, from a sample if there are very many texts, and assign them all."""
         texts = as_texts(X)
-        self.fit_sample(Sample.draw(texts, self.random_state), texts)
+        self.fit_sample(DistinctTexts.draw(texts, self.random_state), texts)
         return self
 
-    def fit_sample(self, sample: Sample, texts: list[str]) -> None:
+    def fit_sample(self, sample: DistinctTexts, texts: list[str]) -> None:
         """Fit, for a caller that has drawn the sample already."""
         self._check_parameters()
         if not len(sample.rows):
@@ -246,7 +246,7 @@ class TopicModel(ClusterMixin, TextEstimator):
             labels[batch] = np.where(vectors.any(axis=1), cosines.argmax(axis=1), -1)
         return labels, similarities
 
-    def _describe(self, sample: Sample, sizes: np.ndarray, is_flood: np.ndarray) -> None:
+    def _describe(self, sample: DistinctTexts, sizes: np.ndarray, is_flood: np.ndarray) -> None:
         rake = Rake(self.phrase_metric)
 
         def subjects(labels: np.ndarray, themes: np.ndarray, floods: np.ndarray) -> list[Subject]:

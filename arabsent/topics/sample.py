@@ -4,16 +4,14 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from scipy import sparse
 from sklearn.utils import check_random_state
 
 from arabsent.text.normalizing import has_text
 from arabsent.text.stop_words import stop_words
-from arabsent.topics.floods import find_families
-from arabsent.topics.formulas import without_formulas
-from arabsent.topics.keywords import coherence, rank_keywords
-from arabsent.topics.naming import name_group
+from arabsent.topics.keywords import coherence, name_group, rank_keywords
 from arabsent.topics.rake import Rake, topic_phrases
-from arabsent.topics.words import Words
+from arabsent.topics.words import Words, without_formulas
 
 # Past these sizes the answers stop changing, so time stops growing too.
 _TEXTS_READ = 100_000
@@ -21,6 +19,10 @@ _TEXTS_FOR_PHRASES = 2_000
 _FLOOD_COPIES, _FLOOD_SHARE = 20, 0.005
 # Many people write a word or two alike without copying each other.
 _FLOOD_TERMS = 4
+# Two texts are kin when this share of all their terms is in both.
+_SIMILARITY = 0.6
+# A pair at that similarity meets in at least one of these MinHash bands 19 times in 20.
+_BANDS, _HASHES_A_BAND = 12, 3
 
 
 class Description(NamedTuple):
@@ -33,7 +35,7 @@ class Description(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sample:
+class DistinctTexts:
     """Texts in random order, one from each family of near-identical ones."""
 
     rows: np.ndarray  # Where each is in the collection.
@@ -47,7 +49,7 @@ class Sample:
         # Blank rows are not shuffled, so that they change no result.
         rows = rng.permutation(np.flatnonzero(has_text(texts)))[:_TEXTS_READ]
         words = Words.read(without_formulas([texts[row] for row in rows]), stop_words())
-        heads = find_families(words.presence, rng)
+        heads = _find_families(words.presence, rng)
         copies = np.bincount(heads, minlength=len(rows))
         chosen = (copies > 0) & (words.n_terms > 0)
         # Where every text is repeated, as in a file joined to itself, that alone makes no flood.
@@ -81,3 +83,26 @@ class Sample:
                 )
             )
         return descriptions
+
+
+def _find_families(presence: sparse.csr_array, rng: np.random.RandomState) -> np.ndarray:
+    """For each row of a texts-by-terms matrix, the first row of its family."""
+    everyone = np.arange(presence.shape[0])
+    heads, sizes = everyone, np.diff(presence.indptr)
+    for _ in range(_BANDS if sizes.any() else 0):
+        # Only the first text of each family so far is compared, and only with the first in its
+        # bucket. So time is linear, and families do not grow along chains of kin.
+        rows = np.flatnonzero((heads == everyone) & (sizes > 0))
+        terms = presence[rows]
+        signatures = np.zeros(len(rows), np.int64)
+        for ranks in rng.randint(2**60, size=(_HASHES_A_BAND, terms.shape[1]), dtype=np.int64):
+            signatures ^= np.minimum.reduceat(ranks[terms.indices], terms.indptr[:-1])
+        _, first, bucket = np.unique(signatures, return_index=True, return_inverse=True)
+        leaders = rows[first[bucket]]
+        rows, leaders = rows[rows != leaders], leaders[rows != leaders]
+        shared = (presence[rows] * presence[leaders]).sum(axis=1)
+        is_kin = shared >= _SIMILARITY * (sizes[rows] + sizes[leaders] - shared)
+        joined = everyone.copy()
+        joined[rows[is_kin]] = leaders[is_kin]
+        heads = joined[heads]
+    return heads

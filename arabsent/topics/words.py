@@ -29,6 +29,17 @@ _PIECE = re.compile(
 )
 _END_OF_TEXT = ""
 _STOP = "."
+# These stay in phrases and names, such as حزب الله, but are never keywords by themselves.
+INVOCATIONS = frozenset({"الله", "لله", "بالله", "اللهم"})
+
+_FORMULAS = re.compile(
+    r"\b(?:"
+    r"(?:(?:ال)?سلام عليكم|و?عليكم السلام)(?: ?و ?رحم[ةه] الله(?: تعال[ىي])?(?: ?و ?بركات[هة])?)?"
+    r"|(?:صباح|مساء?)[ _](?:الخير|النور)"
+    r"|(?:[اإ]ن|ما) ?شاء? ?الله"
+    r"|لو سمحت(?:وا?|م|ي)?"
+    r")\b"
+)
 
 
 @dataclass(frozen=True)
@@ -147,3 +158,8 @@ def _assign_terms(forms: list[str], stop_words: frozenset[str]) -> tuple[np.ndar
         for form in forms
     ]
     return np.array(list(ids), dtype=object), np.array(terms, dtype=np.int32)
+
+
+def without_formulas(texts: list[str]) -> list[str]:
+    """Put a full stop in the place of each. The texts may be raw or normalised."""
+    return [_FORMULAS.sub(".", text) for text in texts]

@@ -7,7 +7,7 @@ import numpy as np
 from arabsent.compiled import kernel
 from arabsent.text.arabizi import languages
 from arabsent.text.arabizi.languages import LANGUAGES, MOST_FEATURES, VOTE_UNIT
-from arabsent.text.arabizi.scanning import FIRST, GAPS, Words, find_words
+from arabsent.text.arabizi.scanning import FIRST, GAPS, LatinWords, find_words
 from arabsent.text.characters import Steps, character_tables
 
 VOTE_ROWS = 2**19
@@ -45,7 +45,7 @@ def learn_languages(sentences: list[Sentence], seed: int) -> dict[str, Any]:
 
 @kernel
 def _fit(
-    words: Words, allowed: np.ndarray, order: np.ndarray, seed: int
+    words: LatinWords, allowed: np.ndarray, order: np.ndarray, seed: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Move the weights from what the field expects towards what it expects given the labels."""
     np.random.seed(seed)

@@ -9,7 +9,7 @@ from sklearn.pipeline import make_pipeline
 import arabsent
 from arabsent.errors import ArabsentError
 from arabsent.features.embeddings import WordVectorizer
-from arabsent.features.embeddings.subwords import bucket_counts
+from arabsent.features.embeddings.table import bucket_counts
 from arabsent.text.normalizer import ArabicNormalizer
 from arabsent.text.stemming import ArabicStemmer
 

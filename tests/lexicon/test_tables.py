@@ -6,7 +6,7 @@ import pytest
 
 from arabsent.lexicon.entries import ASPECTS, FIELDS
 from arabsent.text.normalizing import normalize
-from arabsent.text.word_lists import COMMON, DIALECTS, listed, shipped_rows
+from arabsent.word_lists import COMMON, DIALECTS, cell_items, shipped_rows
 
 
 def terms(table):
@@ -21,14 +21,16 @@ def test_rows_are_complete_and_distinct(table):
         assert row["source"], row
         assert row.get("aspect", "") in ("", *ASPECTS), row
         assert row.get("arabizi", "").isascii(), row
-        assert set(listed(row.get("dialect", COMMON)) or [""]) <= {COMMON, *DIALECTS}, row
+        assert set(cell_items(row.get("dialect", COMMON)) or [""]) <= {COMMON, *DIALECTS}, row
 
 
 def test_the_tables_are_broad():
     assert sum(not term.isascii() for term in terms("sentiment")) >= 3000
     assert sum(not term.isascii() for term in terms("abusive")) >= 400
     assert {row["aspect"] for row in shipped_rows("aspects")} == set(ASPECTS)
-    marks = Counter(mark for row in shipped_rows("sentiment") for mark in listed(row["dialect"]))
+    marks = Counter(
+        mark for row in shipped_rows("sentiment") for mark in cell_items(row["dialect"])
+    )
     assert min(marks[dialect] for dialect in DIALECTS) >= 100
 
 

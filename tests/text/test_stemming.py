@@ -38,7 +38,7 @@ def test_each_word_gives_one_stem_whatever_its_neighbours(kind, words):
 
 def test_a_saved_stemmer_outlives_a_change_to_the_negators(monkeypatch):
     state = ArabicStemmer().export_state()
-    monkeypatch.setattr("arabsent.text.word_by_word.negators", lambda: frozenset({"الخدمه"}))
+    monkeypatch.setattr("arabsent.text.stemming.negators", lambda: frozenset({"الخدمه"}))
     assert ArabicStemmer.from_state(state).transform(["الخدمه"]) == ["خدم"]
 
 

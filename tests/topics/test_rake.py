@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 from arabsent.errors import ArabsentError
 from arabsent.text.stop_words import stop_words
 from arabsent.topics import Rake
-from arabsent.topics.keywords import coherence, rank_keywords
-from arabsent.topics.naming import name_group
+from arabsent.topics.keywords import coherence, name_group, rank_keywords
 from arabsent.topics.rake import Phrase, topic_phrases
 from arabsent.topics.words import Words
 

@@ -15,7 +15,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from arabsent.errors import ArabsentError
-from arabsent.features.embeddings.subwords import LONGEST_NGRAM, Subwords, bucket_counts
+from arabsent.features.embeddings.table import LONGEST_NGRAM, Subwords, bucket_counts
 
 _FASTTEXT_MAGIC = struct.pack("<i", 793712314)
 _HEADER = re.compile(rb"(?:\xef\xbb\xbf)?(\d+) +(\d+)\s*?\n")

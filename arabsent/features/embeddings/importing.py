@@ -12,8 +12,7 @@ import numpy as np
 
 from arabsent.errors import ArabsentError
 from arabsent.features.embeddings.formats import VectorFile, open_vector_file
-from arabsent.features.embeddings.subwords import Subwords
-from arabsent.features.embeddings.table import STORED, WordTable
+from arabsent.features.embeddings.table import STORED, Subwords, WordTable
 from arabsent.text.normalizing import normalize
 
 _CHUNK_WORDS = 100_000

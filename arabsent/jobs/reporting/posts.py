@@ -9,7 +9,7 @@ import numpy as np
 from arabsent.jobs.reporting.panel import Verdicts
 from arabsent.labels.spellings import CLASSES
 from arabsent.topics.model import Subject, TopicModel
-from arabsent.topics.sample import Sample
+from arabsent.topics.sample import DistinctTexts
 
 Row = dict[str, Any]
 
@@ -23,7 +23,7 @@ class Posts:
 
     texts: list[str]
     verdicts: dict[str, Verdicts]
-    sample: Sample
+    sample: DistinctTexts
     model: TopicModel
     topics: list[Subject]
     topic_of: np.ndarray
@@ -31,7 +31,7 @@ class Posts:
     @classmethod
     def of(cls, texts: list[str], verdicts: dict[str, Verdicts], model: TopicModel) -> Self:
         """Find the topics too. Posts of emoji alone have feelings, but no topics."""
-        sample = Sample.draw(texts, model.random_state)
+        sample = DistinctTexts.draw(texts, model.random_state)
         if not len(sample.rows):
             return cls(texts, verdicts, sample, model, [], np.full(len(texts), -1))
         model.fit_sample(sample, texts)

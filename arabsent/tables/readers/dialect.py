@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from arabsent.errors import ArabsentError
-from arabsent.tables.limits import MAX_LINE_BYTES
+from arabsent.limits import MAX_LINE_BYTES
 from arabsent.tables.names import is_named
 from arabsent.tables.readers.layout import SAMPLE_ROWS, Layout, find_layout, names_texts
 from arabsent.tables.reading_options import Reading

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from arabsent.errors import ArabsentError
-from arabsent.tables.limits import MAX_UNPACKED_BYTES
+from arabsent.limits import MAX_UNPACKED_BYTES
 from arabsent.tables.sources import CHUNK_BYTES, Bytes
 from arabsent.tables.table import Table
 

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from arabsent.errors import ArabsentError
-from arabsent.tables.limits import MAX_LINE_BYTES
+from arabsent.limits import MAX_LINE_BYTES
 from arabsent.tables.sources import Bytes
 from arabsent.tables.table import Table
 

@@ -18,11 +18,11 @@ from python_calamine import (
 )
 
 from arabsent.errors import ArabsentError, listed
+from arabsent.limits import MAX_UNPACKED_BYTES
 from arabsent.tables.cells import cell_text
-from arabsent.tables.limits import MAX_UNPACKED_BYTES
 from arabsent.tables.names import is_named, name_words
 from arabsent.tables.readers.layout import MOST_TITLE_ROWS, SAMPLE_ROWS, find_layout
-from arabsent.tables.readers.workbook_parts import Parts
+from arabsent.tables.readers.workbook_parts import WorkbookZip
 from arabsent.tables.reading_options import Reading
 from arabsent.tables.sources import Bytes
 from arabsent.tables.table import Table
@@ -41,7 +41,7 @@ def read_workbook(source: Bytes, reading: Reading) -> Iterator[Table]:
     """Read one sheet, each cell with its own type."""
     file = source.whole(MAX_UNPACKED_BYTES)
     try:
-        parts = Parts(file)
+        parts = WorkbookZip(file)
         file.seek(0)
         sheet = _choose(CalamineWorkbook.from_filelike(file), parts, reading)
     except PasswordError:
@@ -63,7 +63,7 @@ def read_workbook(source: Bytes, reading: Reading) -> Iterator[Table]:
 class _Sheet:
     """A loaded sheet."""
 
-    def __init__(self, workbook: CalamineWorkbook, parts: Parts, name: str) -> None:
+    def __init__(self, workbook: CalamineWorkbook, parts: WorkbookZip, name: str) -> None:
         self.name = name
         self._exact = parts.inspect(name)
         self._cells = workbook.get_sheet_by_name(name, load_merged_cells=False)
@@ -93,7 +93,7 @@ class _Sheet:
         return [list(map(cell_text, _tidy(row))) for row in islice(self.rows(), count)]
 
 
-def _choose(workbook: CalamineWorkbook, parts: Parts, reading: Reading) -> _Sheet:
+def _choose(workbook: CalamineWorkbook, parts: WorkbookZip, reading: Reading) -> _Sheet:
     """The sheet that the user names, or else the only one that can hold the texts."""
     sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     if reading.sheet is None:

@@ -14,7 +14,7 @@ from typing import IO, Any
 from xml.etree import ElementTree
 
 from arabsent.errors import ArabsentError
-from arabsent.tables.limits import MAX_LINE_BYTES, MAX_SHEET_CELLS, MAX_UNPACKED_BYTES
+from arabsent.limits import MAX_LINE_BYTES, MAX_SHEET_CELLS, MAX_UNPACKED_BYTES
 from arabsent.tables.sources import CHUNK_BYTES
 
 # Each matches only cells that hold something, since formatted empty ones are not loaded.
@@ -27,7 +27,7 @@ _CELL_START = re.compile(rb'<c r="([A-Z]+)(\d+)"([^>]*)>')
 _ARABIC_OUTSIDE_STRINGS = re.compile(r'[^"\'!(\[]*[\u0600-\u06ff][^"\'!(\[]*|[)(:].*')
 
 
-class Parts:
+class WorkbookZip:
     """The files inside a workbook. An old `.xls` has none, and a format that bounds its size."""
 
     def __init__(self, file: IO[bytes]) -> None:

@@ -11,9 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from arabsent.errors import ArabsentError
-from arabsent.tables.table import Table
+from arabsent.tables.table import Table, strings, text_array
 from arabsent.tables.writers import Write
-from arabsent.tables.writers.arrays import strings, text_array
 
 log = logging.getLogger(__name__)
 

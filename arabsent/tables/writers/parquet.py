@@ -10,9 +10,8 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from arabsent.tables.cells import cell_text
-from arabsent.tables.table import Table
+from arabsent.tables.table import Table, strings, whole_characters
 from arabsent.tables.writers import Write
-from arabsent.tables.writers.arrays import strings, whole_characters
 
 
 @contextmanager

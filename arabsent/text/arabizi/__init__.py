@@ -7,7 +7,7 @@ from typing import Any
 _HOMES = {
     "ArabiziTransliterator": "transliterator",
     "DIALECTS": "alphabet",
-    "count_arabizi": "counting",
+    "count_arabizi": "converting",
     "romanise": "romanising",
     "sound_key": "sound",
     "spellings": "romanising",

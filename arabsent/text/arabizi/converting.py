@@ -7,11 +7,12 @@ import numpy as np
 from scipy.special import softmax
 
 from arabsent.compiled import in_threads
+from arabsent.inputs import Texts, as_texts
 from arabsent.text.arabizi.alphabet import LONGEST_WORD, as_rows, habits_of
 from arabsent.text.arabizi.candidates import find_candidates
 from arabsent.text.arabizi.listed import UNLISTED
 from arabsent.text.arabizi.scanning import AFTER_HYPHEN, batches, find_words
-from arabsent.text.arabizi.tables import Tables
+from arabsent.text.arabizi.tables import Tables, shipped_tables
 
 _WORDS_A_THREAD = 256
 # The chance of each set of habits before any evidence. One unlisted word says little of its writer,
@@ -137,3 +138,14 @@ def _replace(texts: list[str], words: _Arabizi, arabic: np.ndarray, joins: np.nd
         if closes:
             texts[row] = "".join(pieces) + texts[row][position:]
             pieces, position = [], 0
+
+
+def count_arabizi(texts: Texts) -> tuple[np.ndarray, np.ndarray]:
+    """For each text, how many of its Latin words are Arabizi, and how many are not."""
+    tables, counts = shipped_tables(), [np.zeros((0, 2), dtype=np.int64)]
+    for batch in batches(as_texts(texts)):
+        words = find_words(batch, tables.characters)
+        cells = 2 * words.rows + tables.languages.is_arabizi(words)
+        counts.append(np.bincount(cells, minlength=2 * len(batch)).reshape(-1, 2))
+    foreign, arabizi = np.concatenate(counts).T
+    return arabizi, foreign

@@ -12,7 +12,7 @@ from numba import int64
 from arabsent.archive.checks import checked_array
 from arabsent.compiled import helper, kernel
 from arabsent.text.arabizi.alphabet import LONGEST_WORD
-from arabsent.text.arabizi.scanning import AFTER_ARABIC, FIRST, GAPS, Words
+from arabsent.text.arabizi.scanning import AFTER_ARABIC, FIRST, GAPS, LatinWords
 from arabsent.text.arabizi.spelling import length_of, scramble
 
 ARABIZI, ENGLISH, FRENCH = range(3)
@@ -38,7 +38,7 @@ class LanguageModel(NamedTuple):
             votes, checked_array(state["switches"], np.float32, (GAPS, LANGUAGES, LANGUAGES))
         )
 
-    def is_arabizi(self, words: Words) -> np.ndarray:
+    def is_arabizi(self, words: LatinWords) -> np.ndarray:
         """Whether each word is more likely Arabizi than not."""
         votes = np.zeros((len(words.rows), LANGUAGES))
         _count_votes(words, self.votes, np.empty(MOST_FEATURES, dtype=np.int64), votes)
@@ -48,7 +48,9 @@ class LanguageModel(NamedTuple):
 
 
 @kernel
-def _count_votes(words: Words, table: np.ndarray, features: np.ndarray, out: np.ndarray) -> None:
+def _count_votes(
+    words: LatinWords, table: np.ndarray, features: np.ndarray, out: np.ndarray
+) -> None:
     for index in range(len(out)):
         for feature in features[: find_features(words, index, features)]:
             out[index, ENGLISH] += table[feature & len(table) - 1, 0]
@@ -56,7 +58,7 @@ def _count_votes(words: Words, table: np.ndarray, features: np.ndarray, out: np.
 
 
 @helper
-def find_features(words: Words, index: int, out: np.ndarray) -> int:
+def find_features(words: LatinWords, index: int, out: np.ndarray) -> int:
     """Hash what is to be seen of a word. Returns the number of hashes."""
     latin, gap = words.latin[index], words.gaps[index]
     next_gap = words.gaps[index + 1] if index + 1 < len(words.gaps) else FIRST

@@ -16,7 +16,7 @@ CLUED_HABIT = HABITS.index("jordanian")
 _UNUSED = np.float32(-1e4)
 
 
-class Ranking(NamedTuple):
+class ReadingRanker(NamedTuple):
     """Weights of `EVIDENCE`, then of the spelling and of the word's affinity with the dialect."""
 
     weights: np.ndarray
@@ -24,7 +24,7 @@ class Ranking(NamedTuple):
     clues: np.ndarray
 
     @classmethod
-    def from_state(cls, state: dict[str, Any]) -> "Ranking":
+    def from_state(cls, state: dict[str, Any]) -> "ReadingRanker":
         """Check the stored arrays."""
         return cls(
             checked_array(state["weights"], np.float32, (len(EVIDENCE) + 2,)),

@@ -37,7 +37,7 @@ _LONGEST_QUOTATION = 200
 _BATCH_CHARACTERS = 1_000_000
 
 
-class Words(NamedTuple):
+class LatinWords(NamedTuple):
     """The words of several texts, in order."""
 
     rows: np.ndarray  # Their texts.
@@ -56,7 +56,7 @@ def batches(texts: list[str]) -> Iterator[list[str]]:
     return (texts[first:last] for first, last in pairwise([*firsts, len(texts)]))
 
 
-def find_words(texts: list[str], characters: CharacterTables) -> Words:
+def find_words(texts: list[str], characters: CharacterTables) -> LatinWords:
     """Every word that could be Arabizi, English or French."""
     codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), dtype="<u4")
     lengths = np.fromiter(map(len, texts), dtype=np.int64, count=len(texts))
@@ -66,7 +66,7 @@ def find_words(texts: list[str], characters: CharacterTables) -> Words:
     has_arabic = np.zeros(len(texts), dtype=np.bool_)
     count = _scan(codes, lengths, characters.cells, characters.entities, columns, latin, has_arabic)
     rows, starts, ends, styles, gaps = columns[:, :count]
-    return Words(rows, starts, ends, styles, gaps, latin[:count], has_arabic)
+    return LatinWords(rows, starts, ends, styles, gaps, latin[:count], has_arabic)
 
 
 @kernel

@@ -6,7 +6,7 @@ from typing import Any
 from arabsent import archive
 from arabsent.text.arabizi.languages import LanguageModel
 from arabsent.text.arabizi.listed import ListedWords
-from arabsent.text.arabizi.ranking import Ranking
+from arabsent.text.arabizi.ranking import ReadingRanker
 from arabsent.text.arabizi.spelling import SpellingRules
 from arabsent.text.arabizi.vocabulary import Vocabulary
 from arabsent.text.characters import CharacterTables, Steps, character_tables
@@ -26,7 +26,7 @@ class Tables:
         self.characters = characters
         self.languages = LanguageModel.from_state(state["languages"])
         self.listed = ListedWords(state["listed"])
-        self.ranking = Ranking.from_state(state["ranking"])
+        self.ranking = ReadingRanker.from_state(state["ranking"])
         self.rules = SpellingRules.from_state(state["rules"])
         self.vocabulary = Vocabulary.from_state(state["vocabulary"])
 

@@ -22,14 +22,14 @@ def shipped_rows(table: str) -> tuple[Row, ...]:
         return tuple(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE, restval=""))
 
 
-def listed(cell: str) -> list[str]:
+def cell_items(cell: str) -> list[str]:
     """The items of a cell that holds several, parted by Latin or Arabic commas."""
     return [item for item in map(str.strip, cell.replace("،", ",").split(",")) if item]
 
 
 def spellings(row: Row) -> list[str]:
     """A row's term, then its Arabizi forms."""
-    return [row["term"], *listed(row.get("arabizi", ""))]
+    return [row["term"], *cell_items(row.get("arabizi", ""))]
 
 
 def chosen(dialects: Dialects) -> frozenset[str] | None:
@@ -55,4 +55,4 @@ def in_dialects(rows: Iterable[Row], dialects: Dialects) -> list[Row]:
     if names is None:
         return list(rows)
     names |= {COMMON}
-    return [row for row in rows if names.intersection(listed(row.get("dialect") or COMMON))]
+    return [row for row in rows if names.intersection(cell_items(row.get("dialect") or COMMON))]
