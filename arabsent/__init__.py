@@ -7,7 +7,37 @@ __version__ = "0.1.0"
 
 # Each public name and its module. They load on first use, so that `import arabsent` is instant.
 _HOMES = {
+    # Whole tasks.
+    "score_file": "jobs.scoring",
+    "score_files": "jobs.scoring_shards",
+    "train": "jobs.training",
+    "evaluate": "jobs.evaluation",
+    "benchmark": "jobs.benchmark",
+    "grid_of_pipelines": "jobs.benchmark",
+    "write_results": "web.benchmark",
+    "build_report": "jobs.reporting",
+    "write_report": "web.report",
+    "find_topics": "jobs.topics",
+    "write_aspects": "jobs.aspects",
+    "normalize_file": "jobs.normalizing",
+    "transliterate_file": "jobs.transliterating",
+    "clean_file": "jobs.cleaning",
+    "sample_file": "jobs.sampling",
+    "compare_raters": "jobs.agreement",
+    "localize": "jobs.localizing",
+    "train_translator": "jobs.translating",
+    "score_translator": "jobs.translating",
+    "distill": "jobs.distilling",
+    # What they take, and what they raise.
+    "read_table": "tables",
+    "Table": "tables",
+    "Reading": "tables",
+    "load_corpus": "corpus.loading",
+    "LabelRules": "corpus.labels",
+    "Cleaner": "corpus.cleaning",
     "ArabsentError": "errors",
+    "ArabsentWarning": "errors",
+    # Models and their parts.
     "ArabicNormalizer": "text.normalizer",
     "ArabiziTransliterator": "text.arabizi",
     "romanise": "text.arabizi",
@@ -27,8 +57,6 @@ _HOMES = {
     "BertClassifier": "neural.classifier",
     "Translator": "neural.translator",
     "build_pipeline": "pipelines.building",
-    "build_report": "jobs.reporting",
-    "write_report": "web.report",
     "load": "pipelines.persistence",
     "save": "pipelines.persistence",
 }

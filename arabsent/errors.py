@@ -21,6 +21,11 @@ class Setting(NamedTuple):
         return f"`{self.name}`" if self.value is None else f"`{self.name}={self.value!r}`"
 
 
+def settings(*names: str) -> dict[str, Any]:
+    """The facts for a sentence that names these parameters, each in a field of its own name."""
+    return {name: Setting(name) for name in names}
+
+
 class Notice(Exception):
     """A sentence for the user, with the data behind it.
 
@@ -50,18 +55,23 @@ class Notice(Exception):
         """The first parameter that the sentence names."""
         return next((fact.name for fact in self.facts.values() if isinstance(fact, Setting)), None)
 
+    def within(self, place: object) -> Self:
+        """The same notice, after the name of the file or the like that it is about."""
+        facts = self.facts | {"place": place, "notice": self}
+        return type(self)("{place}: {notice}", self.cause, self.choices, **facts)
+
     def worded(self, name_setting: Callable[[Setting], str]) -> str:
         """The sentence, with each setting as `name_setting` calls it."""
         if not (self.facts or self.choices):
             return self.wording
 
         def shown(fact: Any) -> Any:
-            if isinstance(fact, Notice):
+            if isinstance(fact, Notice | Remark):
                 return fact.worded(name_setting)
             return name_setting(fact) if isinstance(fact, Setting) else fact
 
         facts = {name: shown(fact) for name, fact in self.facts.items()}
-        return self.wording.format(choices=listed(self.choices), **facts)
+        return self.wording.format(choices=listed(self.choices, most=30), **facts)
 
 
 class ArabsentError(Notice, ValueError):
@@ -79,12 +89,16 @@ class ArabsentWarning(Notice, UserWarning):
 class Remark(str):
     """A notice where a string is due, as among a result's notes. It keeps its data."""
 
-    notice: Notice | str
+    notice: Notice
 
-    def __new__(cls, notice: Notice | str) -> Self:
+    def __new__(cls, notice: Notice) -> Self:
         remark = super().__new__(cls, notice)
         remark.notice = notice
         return remark
+
+    def worded(self, name_setting: Callable[[Setting], str]) -> str:
+        """As `Notice.worded`."""
+        return self.notice.worded(name_setting)
 
 
 class MissingExtraError(ImportError):
@@ -106,7 +120,7 @@ def check_choice(setting: str, value: Any, choices: Collection[Any]) -> None:
     """Refuse a value that a parameter does not take."""
     if value not in choices:
         raise ArabsentError(
-            "{setting} must be one of {choices}, not {value!r}.",
+            "{setting} cannot be {value!r}. Choose from {choices}.",
             "unknown_choice",
             choices,
             setting=Setting(setting),

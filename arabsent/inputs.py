@@ -1,7 +1,7 @@
 """Whatever holds the user's texts, as a list of strings."""
 
 import numbers
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set, ValuesView
 from typing import Any
 
 import numpy as np
@@ -28,7 +28,8 @@ def as_texts(texts: Texts) -> list[str]:
 
 def one_or_several(given: Any) -> list[Any]:
     """The items of an argument that takes one item, such as a path, or several."""
-    return list(given) if isinstance(given, list | tuple | set | Iterator) else [given]
+    is_several = isinstance(given, list | tuple | Set | ValuesView | Iterator | np.ndarray)
+    return list(given) if is_several else [given]
 
 
 def is_missing(value: Any) -> bool:

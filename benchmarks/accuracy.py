@@ -15,7 +15,7 @@ from sklearn.metrics import f1_score
 from sklearn.model_selection import train_test_split
 
 from arabsent import ArabicClassifier
-from arabsent.metrics.calibration import expected_calibration_error
+from arabsent.metrics.probabilities import expected_calibration_error
 from benchmarks.corpora import SUITE, train_and_test
 from benchmarks.peers import FastText, expert, stock
 from benchmarks.tables import markdown

@@ -16,7 +16,7 @@ import pandas as pd
 from sklearn.metrics import accuracy_score, f1_score
 
 import arabsent
-from arabsent.metrics.calibration import expected_calibration_error
+from arabsent.metrics.probabilities import expected_calibration_error
 from arabsent.text.duplicates import duplicate_key
 from benchmarks.corpora import read
 from benchmarks.leave_out import DIALECT, LEVANTINE, OFFENCE, SENTIMENT

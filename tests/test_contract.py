@@ -1,4 +1,4 @@
-"""scikit-learn's contract, for every public estimator.
+"""scikit-learn's contract, for every public estimator and every part of the toolbox.
 
 scikit-learn's own checks skip estimators that take text, so the ones that matter are here.
 """
@@ -13,10 +13,23 @@ import pytest
 from scipy import sparse
 from sklearn.base import BaseEstimator, clone, is_classifier
 from sklearn.exceptions import NotFittedError
+from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
 from sklearn.utils import estimator_checks, get_tags
 
 import arabsent
+from arabsent.classifiers.bayes import NaiveBayes
+from arabsent.classifiers.boosting import CatBoost, XGBoost
+from arabsent.classifiers.kernel_svm import KernelSVM
+from arabsent.classifiers.margins import Calibrated
+from arabsent.classifiers.resampling import Oversampled
+from arabsent.classifiers.tuning import Tuned
+from arabsent.classifiers.voting import Vote
+from arabsent.classifiers.wrappers import Balanced
+from arabsent.features.categories import TextAndCategories
+from arabsent.features.scaling import VectorScaler
+from arabsent.features.selection import StrongestColumns
 
 ESTIMATORS = [
     name
@@ -75,7 +88,7 @@ def assert_same(estimator, first, second):
         assert list(first) == list(second)
 
 
-@pytest.mark.parametrize(
+each_check_without_data = pytest.mark.parametrize(
     "check",
     [
         estimator_checks.check_estimator_cloneable,
@@ -90,6 +103,9 @@ def assert_same(estimator, first, second):
     ],
     ids=lambda check: check.__name__,
 )
+
+
+@each_check_without_data
 def test_scikit_learns_checks_that_need_no_data(estimator, check):
     check(type(estimator).__name__, clone(estimator))
 
@@ -175,3 +191,69 @@ def test_outputs_agree_with_each_other(estimator, fitted, example_rows, texts):
         at_once = clone(estimator).fit_transform(*example_rows)
         at_once = at_once.toarray() if sparse.issparse(at_once) else at_once
         assert_same(fitted, at_once, answer(fitted, example_rows[0]))
+
+
+# The toolbox's parts that read matrices, to which scikit-learn's own checks apply in full.
+PARTS = [
+    Balanced(LogisticRegression()),
+    Oversampled(LogisticRegression()),
+    Tuned(LogisticRegression(), {"C": [0.1, 1]}),
+    Calibrated(LinearSVC(random_state=0)),
+    Vote([("lr", LogisticRegression()), ("nb", NaiveBayes())]),
+    NaiveBayes(),
+    KernelSVM(),
+    XGBoost(n_estimators=5, n_jobs=1),
+    CatBoost(n_estimators=10, n_jobs=1),
+    VectorScaler(),
+    StrongestColumns(),
+]
+_WEIGHTS_AS_REPEATS = [f"check_sample_weight_equivalence_on_{x}_data" for x in ("dense", "sparse")]
+EXEMPT = {
+    XGBoost: dict.fromkeys(_WEIGHTS_AS_REPEATS, "It adds in single precision."),
+    CatBoost: dict.fromkeys(_WEIGHTS_AS_REPEATS, "It samples rows, and bins them unweighted."),
+    VectorScaler: {"check_transformer_preserve_dtypes": "It always gives float32."},
+}
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("part", PARTS, ids=lambda part: type(part).__name__)
+def test_a_part_of_the_toolbox_passes_scikit_learns_checks(part):
+    if isinstance(part, XGBoost | CatBoost):
+        pytest.importorskip(type(part).__name__.lower())
+    results = estimator_checks.check_estimator(
+        part, expected_failed_checks=EXEMPT.get(type(part)), on_fail=None
+    )
+    assert not {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"}
+
+
+class TestTextAndCategories:
+    """The twelfth part reads a table of texts, which suits neither set of checks as a whole."""
+
+    @pytest.fixture
+    def part(self):
+        return TextAndCategories(arabsent.NgramVectorizer(), ["city"])
+
+    @pytest.fixture
+    def table(self, texts):
+        return pd.DataFrame({"city": np.resize(["بيروت", "جدة", None], len(texts)), "text": texts})
+
+    @each_check_without_data
+    def test_scikit_learns_checks_that_need_no_data(self, part, check):
+        check(type(part).__name__, part)
+
+    def test_fitting(self, part, table):
+        with pytest.raises(NotFittedError):
+            part.transform(table)
+        before = table.copy()
+        assert part.fit(table[:3]).fit(table) is part
+        assert table.equals(before) and not hasattr(part.text_features, "idf_")
+        assert_same(part, answer(part, table), clone(part).fit_transform(table).toarray())
+
+    def test_any_container_batch_or_copy_gives_the_same_answer(self, part, table):
+        expected = answer(part.fit(table), table)
+        rows = table[["text", "city"]].to_numpy().tolist()
+        assert_same(part, answer(part, rows), expected)
+        assert_same(part, answer(part, pl.DataFrame(table.fillna("").to_dict("list"))), expected)
+        assert_same(part, answer(part, table[3:4]), expected[3:4])
+        assert_same(part, answer(pickle.loads(pickle.dumps(part)), table), expected)
+        assert len(answer(part, table[:0])) == 0

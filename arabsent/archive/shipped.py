@@ -1,4 +1,4 @@
-"""Where the shipped models and word lists lie."""
+"""Where the shipped models and word lists lie, and where downloads and unfinished work go."""
 
 import os
 from pathlib import Path
@@ -17,3 +17,11 @@ def model_path(model: str | os.PathLike[str]) -> Path:
     if model in SHIPPED_MODELS:
         return data_folder("pretrained") / f"{model}.arabsent"
     return Path(model)
+
+
+def cache_folder(name: str) -> Path:
+    """A folder in `ARABSENT_CACHE`, or else in the user's cache. It may not exist yet."""
+    from platformdirs import user_cache_path
+
+    root = os.environ.get("ARABSENT_CACHE") or user_cache_path("arabsent", appauthor=False)
+    return Path(root) / name

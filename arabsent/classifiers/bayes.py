@@ -9,6 +9,7 @@ from sklearn.utils.validation import check_X_y
 
 from arabsent.classifiers.stored.bayes import StoredBayes
 from arabsent.classifiers.wrappers import Wrapper
+from arabsent.labels.encoding import checked_weights
 
 
 class NaiveBayes(Wrapper):
@@ -28,7 +29,7 @@ class NaiveBayes(Wrapper):
     def fit(self, X: Any, y: Any, sample_weight: np.ndarray | None = None) -> Self:
         """Fit each kind on its columns."""
         X, y = check_X_y(X, y, accept_sparse="csr")
-        X = sparse.csr_array(X)
+        X, sample_weight = sparse.csr_array(X), checked_weights(sample_weight, len(y))
         signed = np.unique(X.indices[X.data < 0]).astype(np.int64)
         counted = np.setdiff1d(np.arange(X.shape[1]), signed)
         classes, codes = np.unique(y, return_inverse=True)

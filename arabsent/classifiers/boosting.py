@@ -18,7 +18,7 @@ from arabsent.classifiers.stored.boosters import check_catboost, check_xgboost
 from arabsent.classifiers.wrappers import MatrixClassifier
 from arabsent.compiled import thread_count
 from arabsent.errors import ArabsentError, import_extra
-from arabsent.labels.encoding import encode_labels
+from arabsent.labels.encoding import checked_weights, encode_labels
 
 
 class _Booster(MatrixClassifier):
@@ -53,7 +53,9 @@ class _Booster(MatrixClassifier):
         """Grow the trees."""
         X, y = validate_data(self, X, y, accept_sparse="csr", dtype=np.float32)
         self.classes_, codes = encode_labels(y)
-        self.booster_ = self._train(_without_zeros(X), codes, sample_weight)
+        self.booster_ = self._train(
+            _without_zeros(X), codes, checked_weights(sample_weight, len(y))
+        )
         return self
 
     def predict_proba(self, X: Any) -> np.ndarray:
@@ -91,7 +93,7 @@ class _Booster(MatrixClassifier):
         model.booster_ = model._parse(json.loads(state["document"].tobytes()))
         return model
 
-    def _train(self, X: Any, codes: np.ndarray, weights: np.ndarray | None) -> Any:
+    def _train(self, X: Any, codes: np.ndarray, weights: np.ndarray) -> Any:
         raise NotImplementedError
 
     def _probabilities(self, X: Any) -> np.ndarray:
@@ -107,7 +109,7 @@ class _Booster(MatrixClassifier):
 class XGBoost(_Booster):
     __doc__ = _Booster.__doc__
 
-    def _train(self, X: Any, codes: np.ndarray, weights: np.ndarray | None) -> Any:
+    def _train(self, X: Any, codes: np.ndarray, weights: np.ndarray) -> Any:
         xgboost = import_extra("xgboost", "boost")
         settings = {
             "objective": "binary:logistic",
@@ -138,7 +140,7 @@ class XGBoost(_Booster):
 class CatBoost(_Booster):
     __doc__ = _Booster.__doc__
 
-    def _train(self, X: Any, codes: np.ndarray, weights: np.ndarray | None) -> Any:
+    def _train(self, X: Any, codes: np.ndarray, weights: np.ndarray) -> Any:
         catboost = import_extra("catboost", "boost")
         booster = catboost.CatBoostClassifier(
             iterations=self.n_estimators,
@@ -192,7 +194,8 @@ def _without_zeros(X: Any) -> Any:
     """XGBoost reads an absent cell as missing but a stored zero as a value, so store none."""
     rows = sparse.csr_matrix(X, copy=True)
     rows.eliminate_zeros()
-    return rows
+    # Built anew, it gets the 32-bit indices that CatBoost needs.
+    return sparse.csr_matrix((rows.data, rows.indices, rows.indptr), rows.shape)
 
 
 def _as_json(document: dict[str, Any]) -> str:

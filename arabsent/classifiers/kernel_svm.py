@@ -11,7 +11,9 @@ from sklearn.utils.validation import check_X_y
 
 from arabsent.classifiers.stored.kernel_svm import StoredKernelSVM
 from arabsent.classifiers.wrappers import Wrapper
+from arabsent.errors import ArabsentError, ArabsentWarning
 
+MAX_KERNEL_ROWS = 100_000  # Its time grows with the square of its rows; more would take days.
 _MAX_PRECOMPUTED_ROWS = 16_000  # Their kernel matrix takes 2 GB.
 _CHUNK_ROWS = 512
 
@@ -57,11 +59,11 @@ class KernelSVM(Wrapper):
         settings = {"gamma": gamma, "degree": self.degree, "coef0": self.coef0}
         svm = SVC(C=self.C, class_weight=self.class_weight, break_ties=True, **settings)
         if len(y) > _MAX_PRECOMPUTED_ROWS:
-            warnings.warn(
+            warning = ArabsentWarning(
                 f"A kernel SVM on over {_MAX_PRECOMPUTED_ROWS:,} rows can take hours, where a "
-                "linear one takes seconds.",
-                stacklevel=2,
+                "linear one takes seconds."
             )
+            warnings.warn(warning, stacklevel=2)
             svm.set_params(kernel=self.kernel, cache_size=1000).fit(X, y)
         else:
             gram = np.empty((len(y), len(y)))
@@ -78,6 +80,20 @@ class KernelSVM(Wrapper):
     def decision_function(self, X: Any) -> np.ndarray:
         """The margins of each row."""
         return self._fitted().decision_function(X)
+
+
+def has_kernel_svm(model: Any) -> bool:
+    """Whether a pipeline will hold support vectors, which are training rows, once it is fitted."""
+    return any(isinstance(part, KernelSVM | SVC) for part in model.get_params().values())
+
+
+def check_kernel_rows(model: Any, rows: int, dataset: str) -> None:
+    """Refuse, before any work, to fit a kernel SVM on too many rows."""
+    if rows > MAX_KERNEL_ROWS and has_kernel_svm(model):
+        raise ArabsentError(
+            f"A kernel SVM takes at most {MAX_KERNEL_ROWS:,} rows, and {dataset} has {rows:,} to "
+            "train on. Use linear-svm."
+        )
 
 
 def _scaled_gamma(X: Any) -> float:

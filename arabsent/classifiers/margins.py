@@ -9,8 +9,9 @@ from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted, check_X_y
 
 from arabsent.classifiers.stored.base import margins_by_class
-from arabsent.classifiers.tuning import Tuned, inner_folds
+from arabsent.classifiers.tuning import MAX_SEARCH_ROWS, Tuned
 from arabsent.classifiers.wrappers import MatrixClassifier
+from arabsent.splitting import inner_folds
 
 
 class Calibrated(MatrixClassifier):
@@ -35,7 +36,7 @@ class Calibrated(MatrixClassifier):
         X, y = check_X_y(X, y, accept_sparse="csr")
         fitted = clone(self.estimator).fit(X, y)
         scale = 1.0
-        for train, test in inner_folds(X, y, 3, self.random_state)[:1]:
+        for train, test in inner_folds(X, y, 3, self.random_state, MAX_SEARCH_ROWS)[:1]:
             probe = clone(fitted.estimator_ if isinstance(fitted, Tuned) else fitted)
             margins = margins_by_class(probe.fit(X[train], y[train]).decision_function(X[test]))
             scale = _best_scale(margins, y[test, None] == fitted.classes_)

@@ -11,6 +11,7 @@ from sklearn.utils.sparsefuncs import mean_variance_axis
 from sklearn.utils.validation import check_X_y
 
 from arabsent.classifiers.wrappers import Wrapper
+from arabsent.errors import ArabsentWarning
 from arabsent.features.categories import SLOTS
 
 # Finding neighbours takes time in the square of the rows, so a larger class lends a sample.
@@ -61,11 +62,11 @@ class Oversampled(Wrapper):
         classes, sizes = np.unique(y, return_counts=True)
         lacking = sizes.max() - sizes
         if lacking.sum() > self.max_new_rows:
-            warnings.warn(
+            warning = ArabsentWarning(
                 f"Equal classes would take {lacking.sum():,} new rows; SMOTE adds only "
-                f"{self.max_new_rows:,}. Class weights need none.",
-                stacklevel=2,
+                f"{self.max_new_rows:,}. Class weights need none."
             )
+            warnings.warn(warning, stacklevel=2)
             lacking = lacking * self.max_new_rows // lacking.sum()
         rng = np.random.default_rng(self.random_state)
         parts = [X]
@@ -92,11 +93,11 @@ class Oversampled(Wrapper):
 
 def _warn_of_small_class(label: Any, k_neighbors: int) -> None:
     which = f"The class {label!r}" if isinstance(label, str) else "A class"  # A vote numbers them.
-    warnings.warn(
+    warning = ArabsentWarning(
         f"{which} is small: with under {k_neighbors + 1} training rows, SMOTE has few neighbours "
-        "to draw on, and its new rows are near copies.",
-        stacklevel=3,
+        "to draw on, and its new rows are near copies."
     )
+    warnings.warn(warning, stacklevel=3)
 
 
 def _smote(parents: Any, count: int, neighbours: int, seed: int | None) -> Any:

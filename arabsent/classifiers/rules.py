@@ -8,11 +8,13 @@ from sklearn.utils import check_consistent_length
 
 from arabsent.inputs import Texts, as_texts
 from arabsent.labels.encoding import encode_labels, label_array
+from arabsent.labels.matching import label_for
+from arabsent.labels.spellings import CLASSES
 from arabsent.lexicon import opinions
 from arabsent.lexicon.estimator import LexiconEstimator
 from arabsent.lexicon.opinions import Analysis
 
-POLARITIES = ("negative", "neutral", "positive")
+POLARITIES = CLASSES["sentiment"]
 _SURE_SCORE = 4  # Two plain sentiment words.
 
 
@@ -57,9 +59,9 @@ class RuleBasedClassifier(ClassifierMixin, LexiconEstimator):
     def fit(self, X: Texts, y: Any = None) -> Self:
         """Read the tables and, given labels, answer in those labels from now on.
 
-        A polarity becomes the label of its name. If there is none, it becomes the commonest
-        label of the texts that got that polarity. So the rules can be scored on star ratings,
-        or on a corpus with no neutral class. The rules themselves learn nothing.
+        A polarity becomes the label that spells it, as `POS` does. If there is none, it becomes
+        the commonest label of the texts that got that polarity. So the rules can be scored on star
+        ratings, or on a corpus with no neutral class. The rules themselves learn nothing.
         """
         texts = as_texts(X)
         self.lexicon_ = self._read_lexicon()
@@ -68,12 +70,13 @@ class RuleBasedClassifier(ClassifierMixin, LexiconEstimator):
             return self
         classes, codes = encode_labels(y)
         check_consistent_length(texts, codes)
-        names = [str(label).strip().lower() for label in classes]
-        signs = np.sign(self._scores(texts)) if set(POLARITIES) - set(names) else None
+        names = [str(label) for label in classes]
+        spelled = [label_for(polarity, names) for polarity in POLARITIES]
+        signs = None if all(spelled) else np.sign(self._scores(texts))
         positions = []
-        for sign, polarity in enumerate(POLARITIES, -1):
-            if polarity in names:
-                positions.append(names.index(polarity))
+        for sign, name in enumerate(spelled, -1):
+            if name:
+                positions.append(names.index(name))
             else:
                 seen = codes[signs == sign]
                 positions.append(int(np.bincount(seen if len(seen) else codes).argmax()))

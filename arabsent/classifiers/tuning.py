@@ -1,8 +1,8 @@
 """Choosing a classifier's settings by cross-validation inside its training rows."""
 
+from collections.abc import Mapping
 from typing import Any, Self
 
-import numpy as np
 from sklearn.base import clone
 from sklearn.metrics import f1_score, make_scorer
 from sklearn.model_selection import GridSearchCV
@@ -14,11 +14,10 @@ from arabsent.classifiers.wrappers import Wrapper
 from arabsent.errors import ArabsentError
 from arabsent.inputs import as_texts
 from arabsent.labels.encoding import encode_labels
-from arabsent.text.duplicates import duplicate_key
-from arabsent.text.normalizing import normalize
+from arabsent.splitting import inner_folds
 
 # More rows than this hardly move the best setting, and each is fitted many times over.
-_MAX_SEARCH_ROWS = 50_000
+MAX_SEARCH_ROWS = 50_000
 
 
 class Tuned(Wrapper):
@@ -63,7 +62,7 @@ class Tuned(Wrapper):
         else:
             X, y = check_X_y(X, y, accept_sparse="csr")
         self.best_params_ = {}
-        if splits := inner_folds(X, y, self.folds, self.random_state):
+        if splits := inner_folds(X, y, self.folds, self.random_state, MAX_SEARCH_ROWS):
             scorer = make_scorer(f1_score, average="macro", zero_division=0, pos_label=None)
             search = GridSearchCV(
                 self.estimator,
@@ -84,35 +83,6 @@ def _reads_texts(estimator: Any) -> bool:
         steps = estimator.steps if isinstance(estimator, Pipeline) else estimator.transformer_list
         return _reads_texts(next(step for _, step in steps if hasattr(step, "fit")))
     return get_tags(estimator).input_tags.string
-
-
-def inner_folds(
-    X: Any, y: np.ndarray, folds: int, seed: int | None
-) -> list[tuple[np.ndarray, np.ndarray]]:
-    """Stratified (train, test) row numbers, equal rows together, every class in training."""
-    rng = np.random.default_rng(seed)
-    rows = rng.permutation(len(y))[:_MAX_SEARCH_ROWS]
-    classes = np.unique(y, return_inverse=True)[1]
-    if isinstance(X, list):
-        fingerprints = np.array([duplicate_key(text) for text in normalize(X)], dtype=object)
-    else:  # A random projection tells rows apart. Rounding it hides the order in which BLAS adds.
-        fingerprints = (X @ rng.standard_normal(X.shape[1])).astype(np.float32)
-    _, firsts, groups = np.unique(fingerprints[rows], return_index=True, return_inverse=True)
-    fold_of_group = np.empty(len(firsts), dtype=int)
-    fold_of_group[np.lexsort((firsts, classes[rows[firsts]]))] = np.arange(len(firsts)) % folds
-
-    unused, always_trained = -2, -1
-    fold_of_row = np.full(len(y), unused)
-    fold_of_row[rows] = fold_of_group[groups]
-    for label in range(classes.max() + 1):
-        members = classes == label
-        if len(np.unique(fold_of_row[members & (fold_of_row != unused)])) < 2:
-            fold_of_row[members] = always_trained
-    return [
-        (np.flatnonzero((fold_of_row != fold) & (fold_of_row != unused)), tested)
-        for fold in range(folds)
-        if len(tested := np.flatnonzero(fold_of_row == fold))
-    ]
 
 
 def parameter_path(estimator: Any, name: str) -> str:
@@ -139,3 +109,29 @@ def parameter_path(estimator: Any, name: str) -> str:
         if not isinstance(value, list) and not hasattr(value, "get_params")
     }
     raise ArabsentError(f"No step has a setting {name!r}. They have: {', '.join(sorted(plain))}.")
+
+
+def configure(pipeline: Pipeline, settings: Mapping[str, Any]) -> Pipeline:
+    """Set parameters by their short names, such as `C`, in whichever step has them."""
+    searched = {
+        f"{path}__estimator__{name}"
+        for path, part in pipeline.get_params().items()
+        if isinstance(part, Tuned)
+        for name in part.grid
+    }
+    for name, value in settings.items():
+        if (path := parameter_path(pipeline, name)) in searched:
+            raise ArabsentError(f"{name} is chosen by a search here, so it cannot also be set.")
+        pipeline.set_params(**{path: value})
+    return pipeline
+
+
+def tuned_settings(classifier: Any, prefix: str = "") -> dict[str, Any]:
+    """What the searches within a fitted classifier chose, by the settings' short names."""
+    if isinstance(classifier, Tuned):
+        return {prefix + k.rpartition("__")[2]: v for k, v in classifier.best_params_.items()}
+    settings: dict[str, Any] = {}
+    for name, member in getattr(classifier, "named_estimators_", {}).items():
+        settings |= tuned_settings(member, f"{name}__")
+    inner = getattr(classifier, "estimator_", None)
+    return settings if inner is None else tuned_settings(inner, prefix)

@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils import Tags
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.metaestimators import available_if
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 
 class MatrixClassifier(ClassifierMixin, BaseEstimator):
@@ -75,6 +75,7 @@ class Balanced(Wrapper):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Fit a copy of the estimator on weighted rows."""
+        y = column_or_1d(y, warn=True)
         weights = compute_sample_weight("balanced", y)
         self.estimator_ = clone(self.estimator).fit(X, y, sample_weight=weights)
         return self

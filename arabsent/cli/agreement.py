@@ -46,9 +46,7 @@ _CHARACTERS_SHOWN = 80
 )
 @label_options
 @options.reading("text", "label")
-def command(
-    files: tuple[str, ...], output: str | None, as_json: bool, label_rules: Any, **choices: Any
-) -> None:
+def command(files: tuple[str, ...], output: str | None, as_json: bool, **choices: Any) -> None:
     """Measure how far raters agree, and list the disputed rows.
 
     Prints Fleiss' kappa for all raters and Cohen's kappa for each pair. Give one file with a
@@ -60,7 +58,7 @@ def command(
         raise click.UsageError("--json prints to standard output, so -o needs a file.")
     from arabsent.jobs.agreement import compare_raters
 
-    result, rows = compare_raters(files, output, rules=label_rules, **choices)
+    result, rows = compare_raters(files, output, **choices)
     if as_json:
         click.echo(json.dumps(result.as_dict(), ensure_ascii=False, indent=1))
         return

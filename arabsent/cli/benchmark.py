@@ -4,14 +4,15 @@ from typing import Any
 
 import click
 
-from arabsent.cli import dataset_options, options
+from arabsent.cli import options
+from arabsent.cli.console import results_in_flags
 from arabsent.cli.label_options import label_options
 from arabsent.cli.pipeline_options import pipeline_options
 
 
 @click.command()
 @click.argument("sources", nargs=-1, metavar="[FILE|DATASET]...")
-@dataset_options.results_output
+@options.results_output
 @pipeline_options(multiple=True)
 @click.option("--folds", type=click.IntRange(min=2), help="Cross-validate in this many folds.")
 @click.option(
@@ -29,7 +30,7 @@ from arabsent.cli.pipeline_options import pipeline_options
 )
 @click.option("--all-rows", is_flag=True, help="Ignore frozen splits, and use every row.")
 @label_options
-@dataset_options.data_dir
+@options.data_dir
 @options.seed
 @options.jobs
 @options.scheduler
@@ -39,8 +40,6 @@ def command(
     outputs: tuple[str, ...],
     classifier: tuple[str, ...],
     features: tuple[str, ...],
-    label_rules: Any,
-    jobs: int | None,
     **choices: Any,
 ) -> None:
     """Compare classifiers, features and samplers on labelled data.
@@ -65,7 +64,7 @@ def command(
     )
     for output in outputs:
         check_results_output(output, *sources, *choices["tests"])
-    results = benchmark(sources, pipelines, rules=label_rules, n_jobs=jobs, **choices)
+    results = results_in_flags(benchmark(sources, pipelines, **choices))
     click.echo(as_text(results))
     if all(result.error for result in results):
         raise click.ClickException("Every pipeline failed.")

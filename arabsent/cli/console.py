@@ -11,6 +11,8 @@ import threading
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import click
@@ -56,8 +58,7 @@ def printed_notes(word: Callable[[object], str]) -> Iterator[None]:
 
 def in_flags(message: object, command: click.Command) -> str:
     """A message with each setting that it names as the command's flag."""
-    notice = message.notice if isinstance(message, Remark) else message
-    if not isinstance(notice, Notice):
+    if not isinstance(message, Notice | Remark):
         return str(message)
     commands = [command, *getattr(command, "commands", {}).values()]
     flags = {
@@ -70,10 +71,12 @@ def in_flags(message: object, command: click.Command) -> str:
     def flag(setting: Setting) -> str:
         if setting.name not in flags:
             return str(setting)
-        takes_value = setting.value is not None and setting.value is not True
-        return f"{flags[setting.name]} {setting.value}" if takes_value else flags[setting.name]
+        name, value = flags[setting.name], setting.value
+        if isinstance(value, dict):
+            value = ",".join(f"{old}={new}" for old, new in value.items())
+        return name if value is None or value is True else f"{name} {value}"
 
-    return notice.worded(flag)
+    return message.worded(flag)
 
 
 class _Notes(logging.Handler):
@@ -104,3 +107,9 @@ class _Notes(logging.Handler):
 def _unwind(number: int, _: Any) -> None:
     """Leave through every `finally`, so that unfinished files are removed."""
     sys.exit(128 + number)
+
+
+def results_in_flags(results: list[Any]) -> list[Any]:
+    """Results whose notes and errors name the flags of the running command."""
+    word = partial(in_flags, command=click.get_current_context().command)
+    return [replace(r, notes=tuple(map(word, r.notes)), error=word(r.error)) for r in results]

@@ -2,7 +2,7 @@
 
 import click
 
-from arabsent.cli import dataset_options
+from arabsent.cli import options
 
 
 @click.command()
@@ -14,7 +14,7 @@ from arabsent.cli import dataset_options
     type=click.Path(),
     help="Also write the one named dataset as a table of text, label and split.",
 )
-@dataset_options.data_dir
+@options.data_dir
 def command(
     names: tuple[str, ...], everything: bool, output: str | None, data_dir: str | None
 ) -> None:

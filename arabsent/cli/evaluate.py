@@ -4,14 +4,15 @@ from typing import Any
 
 import click
 
-from arabsent.cli import dataset_options, options
+from arabsent.cli import options
+from arabsent.cli.console import results_in_flags
 from arabsent.cli.label_options import label_options
 
 
 @click.command()
 @click.argument("source", metavar="FILE|DATASET")
 @options.models
-@dataset_options.results_output
+@options.results_output
 @label_options
 @click.option(
     "--all-classes",
@@ -23,11 +24,9 @@ from arabsent.cli.label_options import label_options
     is_flag=True,
     help="Also score a frozen split's training rows, and rows that a shipped model has seen.",
 )
-@dataset_options.data_dir
+@options.data_dir
 @options.reading("text", "label")
-def command(
-    source: str, models: tuple[str, ...], outputs: tuple[str, ...], label_rules: Any, **choices: Any
-) -> None:
+def command(source: str, models: tuple[str, ...], outputs: tuple[str, ...], **choices: Any) -> None:
     """Score a trained model against labelled texts.
 
     Prints accuracy, precision, recall, F1 and AUC, with the confusion matrix. Common spellings of
@@ -39,7 +38,7 @@ def command(
 
     for output in outputs:
         check_results_output(output, source, *models)
-    results = evaluate(source, models, rules=label_rules, **choices)
+    results = results_in_flags(evaluate(source, models, **choices))
     click.echo(as_detailed_text(results))
     for output in outputs:
         write_results(results, output)

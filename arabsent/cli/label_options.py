@@ -25,7 +25,7 @@ def map_option(purpose: str) -> Decorator:
 
 
 def label_options(command: Command) -> Command:
-    """Add the two options, and pass them on as one argument, `label_rules`."""
+    """Add the two options, and pass them on as one argument, `rules`."""
 
     @map_option("Rename or merge labels")
     @click.option(
@@ -39,7 +39,7 @@ def label_options(command: Command) -> Command:
     def with_rules(mapping: dict[str, str], drop: tuple[str, ...], **arguments: Any) -> Any:
         from arabsent.corpus.labels import LabelRules
 
-        return command(label_rules=LabelRules(mapping, drop), **arguments)
+        return command(rules=LabelRules(mapping, drop), **arguments)
 
     return with_rules
 

@@ -90,12 +90,25 @@ seed = click.option(
     help="The seed of every random choice.",
 )
 jobs = click.option(
-    "--jobs", type=click.IntRange(min=1), help="How many cores to use.  [default: all]"
+    "--jobs", "n_jobs", type=click.IntRange(min=1), help="How many cores to use.  [default: all]"
 )
 scheduler = click.option(
     "--scheduler",
     metavar="ADDRESS",
     help="Run on the Dask cluster whose scheduler is at this address (extra `dask`).",
+)
+data_dir = click.option(
+    "--data-dir",
+    type=click.Path(exists=True, file_okay=False),
+    help="Take the catalogue's files from this folder, and download nothing.",
+)
+results_output = click.option(
+    "-o",
+    "--output",
+    "outputs",
+    multiple=True,
+    type=click.Path(),
+    help="Also write the figures to a .csv, .xlsx, .json, .md or .html file. Repeatable.",
 )
 
 _FILE_OPTIONS = (

@@ -85,10 +85,10 @@ def _needs_folder(files: tuple[str, ...], output: str | None) -> bool:
 
 def _show(texts: tuple[str, ...], models: tuple[str, ...], explain: bool) -> None:
     """Print a line of answers for each text. This needs none of the table libraries."""
-    from arabsent.jobs.scoring import Scorer
+    from arabsent.jobs.scoring import Labeller, load_models
 
-    scorer = Scorer(models, explain)
-    for cells in zip(*scorer(list(texts)).values(), strict=True):
+    labeller = Labeller(load_models(models), explain)
+    for cells in zip(*labeller(list(texts)).values(), strict=True):
         click.echo("\t".join("" if cell is None or cell != cell else str(cell) for cell in cells))
-    if scorer.summary.without_text:
-        click.echo(f"Left empty, with no text to judge: {scorer.summary.without_text}.", err=True)
+    if labeller.summary.without_text:
+        click.echo(f"Left empty, with no text to judge: {labeller.summary.without_text}.", err=True)

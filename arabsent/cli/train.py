@@ -9,7 +9,7 @@ import click
 from arabsent.cli import options
 from arabsent.cli.label_options import label_options
 from arabsent.cli.pipeline_options import pipeline_options
-from arabsent.errors import ArabsentError
+from arabsent.errors import ArabsentError, first_line
 
 
 def _parse_settings(_context: Any, _option: Any, pairs: tuple[str, ...]) -> dict[str, Any]:
@@ -69,13 +69,13 @@ def command(
     file: str,
     output: str,
     reading: Any,
-    label_rules: Any,
+    rules: Any,
     folds: int,
     all_rows: bool,
     settings: dict[str, Any],
     allow_training_rows: bool,
     seed: int,
-    jobs: int | None,
+    n_jobs: int | None,
     **choices: Any,
 ) -> None:
     """Train a model on your labelled texts.
@@ -83,25 +83,27 @@ def command(
     Prints a cross-validated score, then saves the model for `predict -m`. With no options it is the
     default classifier, which needs no tuning.
     """
-    from arabsent.jobs import training
+    from arabsent.classifiers.kernel_svm import has_kernel_svm
+    from arabsent.classifiers.tuning import configure
+    from arabsent.jobs.training import train
     from arabsent.metrics.display import format_scores
     from arabsent.pipelines.building import build_pipeline
     from arabsent.pipelines.registry import TRAINING_ROWS_NOTICE
 
-    pipeline = build_pipeline(**choices, random_state=seed, n_jobs=jobs)
+    pipeline = build_pipeline(**choices, random_state=seed, n_jobs=n_jobs)
     if (choices["classifier"] or "").startswith("bert"):
         pipeline[-1].set_params(verbose=sys.stderr.isatty())
-    training.configure(pipeline, settings)
-    if training.keeps_training_rows(pipeline) and not allow_training_rows and _can_ask(file):
+    configure(pipeline, settings)
+    if has_kernel_svm(pipeline) and not allow_training_rows and _can_ask(file):
         question = f"{TRAINING_ROWS_NOTICE} Save it all the same?"
         allow_training_rows = click.confirm(question, abort=True, err=True)
     try:
-        done = training.train(
+        done = train(
             file,
             output,
             pipeline,
             reading=reading,
-            rules=label_rules,
+            rules=rules,
             folds=folds,
             seed=seed,
             all_rows=all_rows,
@@ -110,8 +112,9 @@ def command(
     except (ValueError, TypeError) as error:  # scikit-learn checks a setting only when it fits.
         if not settings or isinstance(error, ArabsentError):
             raise
-        reason = str(error).strip().partition("\n")[0]
-        raise ArabsentError(f"Training failed with these --set values: {reason}") from None
+        raise ArabsentError(
+            f"Training failed with these --set values: {first_line(error)}"
+        ) from None
     if done.scores:
         click.echo(f"{done.protocol}\n{format_scores(done.scores)}\n")
     if done.tuned:

@@ -24,7 +24,7 @@ def command(
     output: str | None,
     output_format: str | None,
     dialect: str | None,
-    jobs: int | None,
+    n_jobs: int | None,
     reading: Reading,
 ) -> None:
     """Write Arabizi in Arabic script.
@@ -38,7 +38,7 @@ def command(
 
     source = options.file_or_table(file, texts)
     rows = transliterate_file(
-        source, output, reading, format=output_format, dialect=dialect, n_jobs=jobs
+        source, output, reading, format=output_format, dialect=dialect, n_jobs=n_jobs
     )
     if file:
         click.echo(f"Transliterated {rows:,} rows.", err=True)

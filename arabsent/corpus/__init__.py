@@ -1,1 +1,1 @@
-"""Labelled corpora: the catalogue, labels, splits, cleaning and sampling."""
+"""Labelled corpora: the catalogue, loading, splits, cleaning, sampling and raters' labels."""

@@ -13,7 +13,7 @@ import numpy as np
 
 from arabsent.corpus.labels import NO_RULES, LabelRules
 from arabsent.corpus.rater_columns import column_of_names, columns_of_labels
-from arabsent.errors import ArabsentError, listed
+from arabsent.errors import ArabsentError, ArabsentWarning, Setting, listed, settings
 from arabsent.labels.spellings import fold_labels
 from arabsent.metrics.ratings import Ratings, numbered
 from arabsent.tables import (
@@ -61,13 +61,17 @@ def read_annotations(
     """
     if len(paths) > 1 and (raters or rater_column):
         raise ArabsentError(
-            "Each of several files is one rater's, so --rater and --rater-column do not apply. "
-            "Name their column of labels with --label-column."
+            "Each of several files is one rater's, so {raters} and {rater_column} do not apply. "
+            "Name their column of labels with {label_column}.",
+            "settings_clash",
+            **settings("label_column", "raters", "rater_column"),
         )
     if raters and (rater_column or id_column or reading.label_column):
         raise ArabsentError(
-            "--rater is for a file with a column for each rater. It does not go with "
-            "--rater-column, --label-column or --id-column."
+            "{raters} is for a file with a column for each rater. It does not go with "
+            "{rater_column}, {label_column} or {id_column}.",
+            "settings_clash",
+            **settings("raters", "rater_column", "label_column", "id_column"),
         )
     tables = [read_table(path, reading) for path in paths]
     if len(tables) > 1:
@@ -75,14 +79,16 @@ def read_annotations(
             dict(zip(_rater_names(paths), tables, strict=True)), reading, id_column
         )
     elif rater_column:
-        names = named_column(tables[0], rater_column, "--rater-column")
+        names = named_column(tables[0], rater_column, Setting("rater_column"))
         entries = _from_rows(tables[0], names, reading, id_column)
     elif not raters and (found := column_of_names(tables[0])):
         entries = _from_rows(tables[0], found, reading, id_column)
     elif id_column or reading.label_column:
         raise ArabsentError(
             "With one column of labels, give one file for each rater, or name the column of "
-            "raters' names with --rater-column."
+            "raters' names with {rater_column}.",
+            "raters_not_found",
+            **settings("rater_column"),
         )
     else:
         entries = _from_columns(tables[0], raters)
@@ -90,9 +96,15 @@ def read_annotations(
 
 
 def _from_columns(table: Table, raters: Sequence[str]) -> _Entries:
-    names = [named_column(table, name, "--rater") for name in raters] or columns_of_labels(table)
+    names = [named_column(table, name, Setting("raters")) for name in raters] or columns_of_labels(
+        table
+    )
     if len(set(names)) < max(len(names), 2):
-        raise ArabsentError("Give --rater once for each of two or more different columns.")
+        raise ArabsentError(
+            "{raters} must name two or more different columns.",
+            "raters_not_found",
+            **settings("raters"),
+        )
     return _Entries(
         table,
         np.tile(np.arange(len(table)), len(names)),
@@ -106,10 +118,14 @@ def _from_rows(table: Table, names: str, reading: Reading, id_column: str | None
     rest, labels = _take_labels(_without(table, names), _by_name(table, reading))
     if any(label.strip() and not rater for rater, label in zip(raters, labels, strict=True)):
         raise ArabsentError(f'Some rows have a label, but no rater in the column "{names}".')
-    id_column = id_column and named_column(table, id_column, "--id-column")
+    id_column = id_column and named_column(table, id_column, Setting("id_column"))
     keys = _keys(rest, _by_name(table, reading), id_column)
     if keys is None:
-        raise ArabsentError("Name the column that identifies each text with --id-column.")
+        raise ArabsentError(
+            "Name the column that identifies each text with {id_column}.",
+            "ids_not_found",
+            **settings("id_column"),
+        )
     return _matched(rest, keys, raters, labels)
 
 
@@ -119,10 +135,10 @@ def _from_files(tables: dict[str, Table], reading: Reading, id_column: str | Non
         try:
             named = _by_name(table, reading)
             rest, own_labels = _take_labels(table, named)
-            own_ids = id_column and named_column(table, id_column, "--id-column")
+            own_ids = id_column and named_column(table, id_column, Setting("id_column"))
             keys.append(_keys(rest, named, own_ids))
         except ArabsentError as error:
-            raise ArabsentError(f"{rater}: {error}") from None
+            raise error.within(rater) from None
         parts.append(rest if rest.names else Table({"row": np.arange(len(table)) + 1}))
         raters += [rater] * len(table)
         labels += own_labels
@@ -130,7 +146,9 @@ def _from_files(tables: dict[str, Table], reading: Reading, id_column: str | Non
         if any(keys) or len(set(map(len, parts))) > 1:
             raise ArabsentError(
                 "Cannot match the files' rows: each needs the texts, or a column that you name "
-                "with --id-column."
+                "with {id_column}.",
+                "ids_not_found",
+                **settings("id_column"),
             )
         log.info("The files have no texts or ids, so their rows are matched in order.")
     matched_by = [own or map(str, range(len(part))) for own, part in zip(keys, parts, strict=True)]
@@ -149,8 +167,8 @@ def _by_name(table: Table, reading: Reading) -> Reading:
     text, label = reading.text_column, reading.label_column
     return replace(
         reading,
-        text_column=text and named_column(table, text, "--text-column"),
-        label_column=label and named_column(table, label, "--label-column"),
+        text_column=text and named_column(table, text, Setting("text_column")),
+        label_column=label and named_column(table, label, Setting("label_column")),
     )
 
 
@@ -215,8 +233,11 @@ def _warn_of_own_labels(ratings: Ratings) -> None:
             f"{listed([ratings.label_names[label]])} ({ratings.rater_names[rater]})"
             for label, rater in zip(labels[alone][:10], raters[alone], strict=False)
         ]
-        warnings.warn(
-            f"Only one rater used {', '.join(own)}. If that is another spelling of a label, "
-            "merge the two with --map.",
-            stacklevel=2,
+        warning = ArabsentWarning(
+            "Only one rater used {labels}. If that is another spelling of a label, merge the two "
+            "with {mapping}.",
+            "label_of_one_rater",
+            labels=", ".join(own),
+            mapping=Setting("mapping"),
         )
+        warnings.warn(warning, stacklevel=2)

@@ -7,7 +7,7 @@ from hashlib import blake2b
 from itertools import compress
 
 from arabsent.corpus.language import is_arabic
-from arabsent.errors import ArabsentError
+from arabsent.errors import check_choice
 from arabsent.inputs import Texts, as_texts
 from arabsent.text.characters import Steps, character_tables
 from arabsent.text.normalizing import map_tokens
@@ -48,8 +48,8 @@ class Cleaner:
 
     def __init__(self, min_words: int = MIN_WORDS, keep: Iterable[str] = ()) -> None:
         keep = {keep} if isinstance(keep, str) else set(keep)
-        if unknown := keep - set(REASONS):
-            raise ArabsentError(f"Cannot keep {min(unknown)!r}: choose among {', '.join(REASONS)}.")
+        for reason in sorted(keep):
+            check_choice("keep", reason, REASONS)
         self.min_words = min_words
         self.checks = [reason for reason in REASONS if reason not in keep]
         self.counts: Counter[str] = Counter()

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from arabsent.corpus.labels import NO_RULES, LabelRules
-from arabsent.errors import ArabsentError
+from arabsent.errors import ArabsentError, Setting
 from arabsent.labels.spellings import label_key
 from arabsent.tables import AUTOMATIC, Reading, Table, named_column, read_labelled
 
@@ -69,7 +69,9 @@ class Dataset:
         """The dataset once its labels are mapped and dropped."""
         labels, kept = rules.apply(self.labels)
         if not len(kept):
-            raise ArabsentError(f"--drop leaves no row of {self.name}.")
+            raise ArabsentError(
+                "{drop} leaves no row of {name}.", "no_rows", drop=Setting("drop"), name=self.name
+            )
         if len(kept) < len(self):
             logger.info(f"Dropped {len(self) - len(kept):,} of the rows of {self.name} by label.")
         return replace(self.take(kept), labels=labels)
@@ -99,16 +101,14 @@ def read_dataset(
         name="standard input" if path == "-" else Path(path).name,
         texts=rows.texts,
         labels=np.array(rows.labels, dtype=str),
-        categories=category_cells(rows.table, categories),
+        categories=[
+            rows.table.texts(named_column(rows.table, name, Setting("categories")))
+            for name in categories
+        ],
         is_test=_frozen_split(rows.table),
     )
     rules.check(dataset.classes)
     return dataset.relabelled(rules)
-
-
-def category_cells(table: Table, categories: Sequence[str]) -> list[list[str]]:
-    """The cells of the columns that the user named as categories."""
-    return [table.texts(named_column(table, name, "--category-column")) for name in categories]
 
 
 def _frozen_split(table: Table) -> np.ndarray | None:

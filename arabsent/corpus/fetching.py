@@ -8,10 +8,10 @@ from pathlib import Path
 from urllib.parse import quote
 from urllib.request import urlopen
 
+from arabsent.archive.shipped import cache_folder
 from arabsent.atomic import atomic_write
-from arabsent.corpus.cache import cache_folder
 from arabsent.corpus.catalogue import Corpus, RawFile
-from arabsent.errors import ArabsentError
+from arabsent.errors import ArabsentError, Setting
 
 logger = logging.getLogger(__name__)
 
@@ -41,8 +41,11 @@ def fetch(corpus: Corpus, data_dir: Folder = None) -> list[Path]:
         else:
             fault = "differs from the published file" if path.exists() else "is missing"
             raise ArabsentError(
-                f"{path} {fault}. Put {address(corpus, file)} there, or leave out --data-dir "
-                "to download it."
+                "{file}. Put {address} there, or leave out {setting} to download it.",
+                "dataset_not_in_folder",
+                file=f"{path} {fault}",
+                address=address(corpus, file),
+                setting=Setting("data_dir"),
             )
         paths.append(path)
     return paths
@@ -84,8 +87,11 @@ def _download(corpus: Corpus, file: RawFile, path: Path) -> None:
             content = response.read(file.size + 1)  # One byte more shows that it is too long.
     except (OSError, HTTPException, ValueError) as error:
         raise ArabsentError(
-            f"Cannot download {source}: {getattr(error, 'reason', error)}. If you have the file, "
-            "name its folder with --data-dir."
+            "Cannot download {address}: {why}. If you have it, name its folder with {setting}.",
+            "download_failed",
+            address=source,
+            why=str(getattr(error, "reason", error)),
+            setting=Setting("data_dir"),
         ) from error
     if not _fits(content, file):
         raise ArabsentError(f"What {source} sent does not match its checksum, so it was not kept.")

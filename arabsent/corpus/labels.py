@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from arabsent.errors import ArabsentError, listed
+from arabsent.errors import ArabsentError, Setting, listed
 from arabsent.labels.spellings import label_key
 
 
@@ -50,13 +50,17 @@ class LabelRules:
         names = sorted(set(labels))
         known = set(map(label_key, names))
         renamed = set(map(label_key, self.mapping.values()))
-        for option, named, allowed in (
-            ("--map", self.mapping, known),
-            ("--drop", self.drop, known | renamed),
+        for setting, named, allowed in (
+            ("mapping", self.mapping, known),
+            ("drop", self.drop, known | renamed),
         ):
             if unknown := [label for label in named if label_key(label) not in allowed]:
                 raise ArabsentError(
-                    f"{option} names {listed(unknown)}, but the labels are {listed(names)}."
+                    "{setting} names {unknown}, but the labels are {choices}.",
+                    "unknown_label",
+                    names,
+                    setting=Setting(setting),
+                    unknown=listed(unknown),
                 )
 
 

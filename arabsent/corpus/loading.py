@@ -12,10 +12,10 @@ from arabsent.corpus.catalogue import catalogue, find_corpus
 from arabsent.corpus.dataset import Dataset, read_dataset
 from arabsent.corpus.fetching import Folder, fetch
 from arabsent.corpus.splits import hash_split
-from arabsent.errors import ArabsentError
+from arabsent.errors import ArabsentError, Setting
 from arabsent.tables import AUTOMATIC, Reading, read_table
 
-Source = str | os.PathLike[str] | Dataset
+DatasetSource = str | os.PathLike[str] | Dataset
 
 
 def load_corpus(name: str, data_dir: Folder = None) -> Dataset:
@@ -54,7 +54,7 @@ def load_corpus(name: str, data_dir: Folder = None) -> Dataset:
 
 
 def load_datasets(
-    sources: Sequence[Source],
+    sources: Sequence[DatasetSource],
     reading: Reading = AUTOMATIC,
     categories: Sequence[str] = (),
     data_dir: Folder = None,
@@ -70,16 +70,22 @@ def load_datasets(
     ]
 
 
-def _load(source: Source, reading: Reading, categories: Sequence[str], data_dir: Folder) -> Dataset:
+def _load(
+    source: DatasetSource, reading: Reading, categories: Sequence[str], data_dir: Folder
+) -> Dataset:
     if isinstance(source, Dataset):
         return source
     name = os.fspath(source)
     if name.lower() in catalogue() and not Path(name).is_file():
         if categories:
-            raise ArabsentError(f"--category-column is for your own files, not for {name}.")
+            wording = "{setting} is for your own files, not for {name}."
+            raise ArabsentError(wording, "settings_clash", setting=Setting("categories"), name=name)
         return load_corpus(name, data_dir)
     if name != "-" and not Path(name).exists():
         raise ArabsentError(
-            f"{name} is neither a file nor one of the datasets: {', '.join(catalogue())}."
+            "{name} is neither a file nor one of the datasets: {choices}.",
+            "no_dataset",
+            catalogue(),
+            name=name,
         )
     return read_dataset(name, reading, categories=categories)

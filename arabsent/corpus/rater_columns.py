@@ -3,7 +3,7 @@
 import logging
 import re
 
-from arabsent.errors import ArabsentError, listed
+from arabsent.errors import ArabsentError, listed, settings
 from arabsent.labels.spellings import label_key
 from arabsent.limits import MAX_CLASSES
 from arabsent.tables import Table
@@ -47,9 +47,11 @@ def columns_of_labels(table: Table) -> list[str]:
             raise _unclear(found)
     if len(found) < 2:
         raise ArabsentError(
-            f"Found no two columns of raters' labels among {listed(table.names)}. Name each with "
-            "--rater, or give one file for each rater, or name a column of raters' names with "
-            "--rater-column."
+            "Found no two columns of raters' labels among {choices}. Name each with {raters}, or "
+            "give one file for each rater, or name a column of raters' names with {rater_column}.",
+            "raters_not_found",
+            table.names,
+            **settings("raters", "rater_column"),
         )
     # Beside two or more raters, a plain `label` is as likely the verdict as a third opinion.
     plain = [name for name in found if is_named(table.headings.get(name, name), "label")]
@@ -91,6 +93,5 @@ def _could_be_flags(names: list[str], labels: dict[str, set[str]]) -> bool:
 
 
 def _unclear(names: list[str]) -> ArabsentError:
-    return ArabsentError(
-        f"Cannot tell which of {listed(names)} hold the raters' labels. Name each with --rater."
-    )
+    wording = "Cannot tell which of {choices} hold the raters' labels. Name each with {raters}."
+    return ArabsentError(wording, "raters_in_doubt", names, **settings("raters"))

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from arabsent.asking import LoadedModel
 from arabsent.errors import ArabsentError
 from arabsent.inputs import Texts, as_texts
 from arabsent.lexicon import Entry, Lexicon
@@ -13,42 +14,45 @@ from arabsent.lexicon import Entry, Lexicon
 _BATCH_TEXTS = 50_000
 
 
-class Sample(NamedTuple):
+class Picks(NamedTuple):
     """Positions among the texts, best first, and what spoke for each as columns to show."""
 
     rows: np.ndarray
     evidence: dict[str, Any]
 
 
-def at_random(texts: Texts, size: int, seed: int = 0) -> Sample:
+def at_random(texts: Texts, size: int, seed: int = 0) -> Picks:
     """Texts drawn evenly, as a test set needs them."""
-    return Sample(_shuffled(as_texts(texts), size, seed)[:size], {})
+    return Picks(_shuffled(as_texts(texts), size, seed)[:size], {})
 
 
-def by_uncertainty(texts: Texts, size: int, model: Any, seed: int = 0) -> Sample:
-    """The texts on which a model's two likeliest classes are closest.
+def by_uncertainty(texts: Texts, size: int, model: Any, seed: int = 0) -> Picks:
+    """The texts on which a model's two likeliest classes are closest, of those that it can judge.
 
     The evidence is `uncertainty`: 1 less the gap between those two probabilities.
     """
     texts = as_texts(texts)
     order = _shuffled(texts, size, seed)  # So that ties do not favour the top of the file.
-    if not hasattr(model, "predict_proba"):
+    model = model if isinstance(model, LoadedModel) else LoadedModel(model)
+    if not model.gives_probabilities:
         raise ArabsentError(
             "This model gives no probabilities, so it has no uncertainty. Use another model, or "
             "pick by lexicon."
         )
-    uncertainty = np.empty(len(texts))
+    uncertainty, judged = np.empty(len(texts)), np.empty(len(texts), dtype=bool)
     for start in range(0, len(texts), _BATCH_TEXTS):
         batch = slice(start, start + _BATCH_TEXTS)
-        ranked = np.sort(model.predict_proba(texts[batch]), axis=1)
-        uncertainty[batch] = 1 - (ranked[:, -1] - ranked[:, -2])
+        answers = model.ask(texts[batch])
+        ranked = np.sort(answers.shares, axis=1)
+        uncertainty[batch], judged[batch] = 1 - (ranked[:, -1] - ranked[:, -2]), answers.judged
+    order = order[judged[order]]
     rows = order[np.argsort(-uncertainty[order], kind="stable")[:size]]
-    return Sample(rows, {"uncertainty": uncertainty[rows].round(3)})
+    return Picks(rows, {"uncertainty": uncertainty[rows].round(3)})
 
 
 def by_lexicon(
     texts: Texts, size: int, lexicon: Lexicon, seed: int = 0, *, abuse: bool = False
-) -> Sample:
+) -> Picks:
     """The texts that hold the strongest terms, spread over as many terms as possible.
 
     A term's weight is divided among the chosen texts that hold it, so that one common word cannot
@@ -88,7 +92,7 @@ def by_lexicon(
             chosen.append(place)
             uses.update(hits[place].keys())
     words = [", ".join(hits[place].values()) for place in chosen]
-    return Sample(np.array([order[place] for place in chosen], dtype=int), {"lexicon_hits": words})
+    return Picks(np.array([order[place] for place in chosen], dtype=int), {"lexicon_hits": words})
 
 
 def _shuffled(texts: list[str], size: int, seed: int) -> np.ndarray:

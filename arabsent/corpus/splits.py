@@ -1,4 +1,4 @@
-"""Stratified splits that keep all the copies of a text on one side."""
+"""Splits of a labelled corpus: folds, a share held out, and the frozen split by hash."""
 
 import zlib
 from collections.abc import Sequence
@@ -7,25 +7,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from arabsent.errors import ArabsentError
-from arabsent.inputs import Texts, as_texts
-from arabsent.text.duplicates import duplicate_key, first_copies, linked_groups
-from arabsent.text.normalizing import normalize
-
-Split = tuple[np.ndarray, np.ndarray]
-
-
-def duplicate_groups(texts: Texts) -> np.ndarray:
-    """Number each text so that its copies share the number.
-
-    Copies have the same letters, either as written or once normalised, so a retweet or a
-    stretched word does not hide one.
-    """
-    texts = as_texts(texts)
-    return linked_groups([texts, normalize(texts)])
+from arabsent.inputs import Texts
+from arabsent.splitting import Split, deal, hold_out
+from arabsent.text.duplicates import duplicate_groups, duplicate_key, first_copies
 
 
 def kfold(texts: Texts, labels: ArrayLike, folds: int = 5, seed: int = 0) -> list[Split]:
     """Split rows for stratified cross-validation. The result fits scikit-learn's `cv=`.
+
+    The copies of a text stay in one fold.
 
     Returns
     -------
@@ -35,37 +25,18 @@ def kfold(texts: Texts, labels: ArrayLike, folds: int = 5, seed: int = 0) -> lis
     """
     if folds < 2:
         raise ArabsentError("Cross-validation needs at least 2 folds.")
-    groups, sizes, classes = _shuffled_groups(texts, labels, seed)
-    folds = min(folds, len(sizes))
-    # Deal each class like cards, its most copied texts first. scikit-learn's StratifiedGroupKFold
-    # does much the same, but in a Python loop over groups, and it refuses tiny classes.
-    fold_of_group = np.empty(len(sizes), dtype=int)
-    fold_of_group[np.lexsort((-sizes, classes))] = np.arange(len(sizes)) % folds
-    fold_of_row = fold_of_group[groups]
-    return [split_at(fold_of_row == fold) for fold in range(folds)]
+    fold_of_row = deal(*_grouped(texts, labels), folds, seed)
+    return [_split_at(fold_of_row == fold) for fold in np.unique(fold_of_row)]
 
 
 def holdout(texts: Texts, labels: ArrayLike, share: float = 0.2, seed: int = 0) -> Split:
     """Set aside about `share` of each class for testing, and return (train, test) row numbers."""
     if not 0 < share < 1:
         raise ArabsentError(f"The share of test rows must lie between 0 and 1, not {share}.")
-    groups, sizes, classes = _shuffled_groups(texts, labels, seed)
-    tested = np.zeros(len(sizes), dtype=bool)
-    for label in np.unique(classes):
-        members = np.flatnonzero(classes == label)
-        wanted = share * sizes[members].sum()
-        members = members[np.argsort(sizes[members] > wanted, kind="stable")]  # Oversized last.
-        count = np.count_nonzero(np.cumsum(sizes[members]) - sizes[members] / 2 <= wanted)
-        # A class goes to both sides if it can, and otherwise to training.
-        tested[members[: min(max(count, 1), len(members) - 1)]] = True
+    tested = hold_out(*_grouped(texts, labels), share, seed, at_least=1)
     if not tested.any():
         raise ArabsentError("Cannot hold out any row: no class has two different texts.")
-    return split_at(tested[groups])
-
-
-def split_at(tested: np.ndarray) -> Split:
-    """Turn a mask of test rows into (train, test) row numbers."""
-    return np.flatnonzero(~tested), np.flatnonzero(tested)
+    return _split_at(tested)
 
 
 def hash_split(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
@@ -78,16 +49,14 @@ def hash_split(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     return kept, checksums % 5 == 0
 
 
-def _shuffled_groups(
-    texts: Texts, labels: ArrayLike, seed: int
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each row's group, numbered at random, then each group's size and class."""
-    groups = duplicate_groups(texts)
-    classes = np.unique(np.asarray(labels), return_inverse=True)[1]
-    if classes.shape != groups.shape:
-        raise ArabsentError(f"Got {classes.size:,} labels for {groups.size:,} texts.")
+def _grouped(texts: Texts, labels: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    groups, labels = duplicate_groups(texts), np.asarray(labels)
+    if labels.shape != groups.shape:
+        raise ArabsentError(f"Got {labels.size:,} labels for {groups.size:,} texts.")
     if not groups.any():
         raise ArabsentError("Cannot split fewer than two different texts.")
-    groups = np.random.default_rng(seed).permutation(groups.max() + 1)[groups]
-    _, first_rows, sizes = np.unique(groups, return_index=True, return_counts=True)
-    return groups, sizes, classes[first_rows]
+    return groups, labels
+
+
+def _split_at(tested: np.ndarray) -> Split:
+    return np.flatnonzero(~tested), np.flatnonzero(tested)

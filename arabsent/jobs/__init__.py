@@ -1,1 +1,1 @@
-"""Whole tasks over files: what each command does, for Python to call."""
+"""What each command does, as a function that Python can call too."""

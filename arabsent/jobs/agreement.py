@@ -1,7 +1,6 @@
 """Compare the labels that several raters gave, and list the rows that they dispute."""
 
 import logging
-import os
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from arabsent.corpus.annotations import Annotations, read_annotations
 from arabsent.corpus.labels import NO_RULES, LabelRules
 from arabsent.errors import ArabsentError
+from arabsent.inputs import one_or_several
 from arabsent.metrics.agreement import Agreement, agreement
 from arabsent.tables import AUTOMATIC, FilePath, Reading, Table, check_table_output, write_table
 
@@ -52,7 +52,7 @@ def compare_raters(
     rows : Table
         The disputed rows, with the columns `majority` (empty on a tie) and `votes` added.
     """
-    paths = [files] if isinstance(files, str | os.PathLike) else list(files)
+    paths = one_or_several(files)
     if not paths:
         raise ArabsentError("Give a file of labels, or one for each rater.")
     check_table_output(output, *paths)

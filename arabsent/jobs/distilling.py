@@ -1,24 +1,24 @@
 """Teaching the fast default classifier what a transformer knows."""
 
-import logging
 import os
+import warnings
 from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.base import clone
 
-from arabsent.errors import ArabsentError
+from arabsent.asking import Answers, LoadedModel
+from arabsent.errors import ArabsentError, ArabsentWarning
 from arabsent.inputs import Texts, as_texts
+from arabsent.labels.encoding import label_array
 from arabsent.model.classifier import ArabicClassifier
-from arabsent.neural.splits import held_out
-from arabsent.pipelines.persistence import load, save
+from arabsent.pipelines.persistence import save
 from arabsent.running.progress import progress_bar
+from arabsent.splitting import hold_out
 from arabsent.tables import check_output, find_column, read_table
 from arabsent.tables.reading_options import AUTOMATIC, Reading
-from arabsent.text.normalizing import has_text
-
-log = logging.getLogger(__name__)
+from arabsent.text.duplicates import duplicate_groups
 
 _HELD_OUT_SHARE = 0.1
 _TEXTS_AT_A_TIME = 512
@@ -52,7 +52,7 @@ def distill(
     Parameters
     ----------
     teacher : classifier
-        Fitted, with `predict_proba` over raw texts.
+        Fitted, with `predict_proba` over raw texts; or what `load` takes.
     texts : sequence of str
         Texts like those to be scored later. Blank and repeated ones are left out.
     student : ArabicClassifier, optional
@@ -62,24 +62,24 @@ def distill(
     verbose : bool, default=False
         Whether to show a progress bar.
     """
-    if not hasattr(teacher, "predict_proba"):
+    teacher = LoadedModel(teacher)
+    if not teacher.gives_probabilities:
         raise ArabsentError("The teacher must be a classifier that gives probabilities.")
-    distinct = list(dict.fromkeys(as_texts(texts)))
-    rows = list(compress(distinct, has_text(distinct)))
-    held = held_out([rows], np.zeros(len(rows)), _HELD_OUT_SHARE, seed)
+    rows = sorted(dict.fromkeys(as_texts(texts)), key=len)  # Like lengths batch best.
+    answers = _ask_in_batches(teacher, rows, verbose)
+    rows, answers = list(compress(rows, answers.judged)), answers.take(answers.judged)
+    held = hold_out(duplicate_groups(rows), np.zeros(len(rows)), _HELD_OUT_SHARE, seed)
     if not held.any():
         raise ArabsentError(f"{len(rows)} different texts are too few. Distilling wants thousands.")
-
-    probabilities = _probabilities(teacher, rows, verbose)
-    answers = teacher.classes_[probabilities.argmax(axis=1)]
-    if unused := sorted(set(teacher.classes_.tolist()) - set(answers.tolist())):
-        log.warning(f"The teacher gave no text the label {unused[0]!r}: add texts that have it.")
+    if unused := sorted(set(answers.classes) - set(answers.labels)):
+        wording = f"The teacher gave no text the label {unused[0]!r}: add texts that have it."
+        warnings.warn(ArabsentWarning(wording), stacklevel=2)
 
     def fitted(taught: np.ndarray) -> ArabicClassifier:
-        lessons = list(compress(rows, taught)), probabilities[taught], teacher.classes_
+        lessons = list(compress(rows, taught)), answers.shares[taught], label_array(answers.classes)
         return clone(student or ArabicClassifier(random_state=seed)).fit_proba(*lessons)
 
-    agreement = np.mean(fitted(~held).predict(list(compress(rows, held))) == answers[held])
+    agreement = np.mean(fitted(~held).predict(list(compress(rows, held))) == answers.labels[held])
     return Distilled(fitted(np.ones_like(held)), len(rows), int(held.sum()), float(agreement))
 
 
@@ -95,17 +95,15 @@ def distill_file(
     check_output(output, path, teacher)
     table = read_table(path, reading)
     texts = table.texts(find_column(table, "text", reading))
-    result = distill(load(teacher), texts, seed=seed, verbose=True)
+    result = distill(teacher, texts, seed=seed, verbose=True)
     save(result.student, output)
     return result
 
 
-def _probabilities(teacher: Any, texts: list[str], verbose: bool) -> np.ndarray:
-    order = np.argsort([len(text) for text in texts], kind="stable")  # Like lengths batch best.
-    probabilities = np.empty((len(texts), len(teacher.classes_)))
+def _ask_in_batches(teacher: LoadedModel, texts: list[str], verbose: bool) -> Answers:
+    batches = []
     with progress_bar("Labelling", "texts", len(texts), shown=verbose) as bar:
         for start in range(0, len(texts), _TEXTS_AT_A_TIME):
-            rows = order[start : start + _TEXTS_AT_A_TIME]
-            probabilities[rows] = teacher.predict_proba([texts[row] for row in rows])
-            bar.update(len(rows))
-    return probabilities
+            batches.append(teacher.ask(texts[start : start + _TEXTS_AT_A_TIME]))
+            bar.update(len(batches[-1].chosen))
+    return Answers.joined(batches) if batches else teacher.ask([])

@@ -1,35 +1,34 @@
 """Testing trained models on labelled texts."""
 
-import os
 import time
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from arabsent.archive.shipped import SHIPPED_MODELS
-from arabsent.corpus.dataset import Dataset
-from arabsent.corpus.exposure import Exposure, uses_knowledge
+from arabsent.asking import Answers, LoadedModel
 from arabsent.corpus.fetching import Folder
 from arabsent.corpus.labels import NO_RULES, LabelRules
-from arabsent.corpus.loading import Source, load_datasets
-from arabsent.corpus.matching import Match, match_classes
-from arabsent.errors import ArabsentError
-from arabsent.features.categories import category_columns, with_categories
+from arabsent.corpus.loading import DatasetSource, load_datasets
+from arabsent.errors import ArabsentError, Notice, Remark, Setting
 from arabsent.inputs import one_or_several
-from arabsent.jobs.results import (
+from arabsent.labels.matching import LabelMatch, match_classes
+from arabsent.metrics.display import figure
+from arabsent.metrics.scores import Scores
+from arabsent.tables import AUTOMATIC, Reading, Table
+from arabsent.validation.exposure import Exposure, uses_knowledge
+from arabsent.validation.results import (
     KNOWLEDGE_ON,
     KNOWLEDGE_SAW_TEST_ROWS,
     KNOWLEDGE_SAW_TRAINING_ROWS,
     Result,
+    score_answers,
 )
-from arabsent.metrics.answers import Answers, class_names
-from arabsent.metrics.display import figure
-from arabsent.pipelines.persistence import load
-from arabsent.tables import AUTOMATIC, Reading
-from arabsent.text.normalizing import has_text
 
 
 def evaluate(
-    source: Source,
+    source: DatasetSource,
     models: Any = "sentiment",
     *,
     reading: Reading = AUTOMATIC,
@@ -61,84 +60,76 @@ def evaluate(
     list of Result
         One for each model.
     """
-    models = one_or_several(models)
-    names = [_name(model) for model in models]
-    fitted = [_classifier(model) for model in models]
-    columns = list(dict.fromkeys(name for model in fitted for name in category_columns(model)))
+    loaded = [LoadedModel(model) for model in one_or_several(models)]
+    classes = [name for model in loaded for name in model.classes]
+    columns = list(dict.fromkeys(name for model in loaded for name in model.category_columns))
     (dataset,) = load_datasets([source], reading, columns, data_dir)
-    rules.check(dataset.classes + [name for model in fitted for name in class_names(model)])
+    rules.check(dataset.classes + classes)
     dataset = dataset.relabelled(rules)
-    matches = [
-        match_classes(dataset.classes, class_names(model), f"-m {name}", rules)
-        for name, model in zip(names, fitted, strict=True)
-    ]
+    matches = [match_classes(dataset.classes, m.classes, m.name, rules.mapping) for m in loaded]
     if len(matches) > 1:
         matches = [match.named_by_labels() for match in matches]
 
-    knowing = [
-        name in SHIPPED_MODELS or uses_knowledge(model)
-        for name, model in zip(names, fitted, strict=True)
-    ]
-    protocol = "all rows" if all_rows or dataset.is_test is None else "frozen split"
-    dataset, notes, knowledge = _rows_to_score(dataset, all_rows, any(knowing))
+    knowing = [model.name in SHIPPED_MODELS or uses_knowledge(model.estimator) for model in loaded]
+    exposure = Exposure.of(dataset.texts, any(knowing))
+    knowledge = KNOWLEDGE_SAW_TRAINING_ROWS if exposure.is_known_corpus else KNOWLEDGE_ON
+    protocol, notes = "all rows", []
+    if dataset.is_test is not None and not all_rows:
+        exposure, dataset = Exposure(exposure.seen[dataset.is_test]), dataset.test_rows()
+        protocol = "frozen split"
+        notes.append(_note("Only the frozen split's test rows are scored; {all} scores every row."))
+
+    table = Table(dict(zip(columns, dataset.categories, strict=True)))
+    timed = [_timed_answers(model, dataset.texts, table) for model in loaded]
+    counts = np.all([answers.judged for answers, _ in timed], axis=0)
+    if not counts.any():
+        raise ArabsentError(f"No row of {dataset.name} is left that has a text to judge.")
+    if not counts.all():  # `predict` gives them no answer to score.
+        notes.append(f"Rows left out for having no text to judge: {(~counts).sum():,}.")
+
+    # A trained model cannot forget, so the seen rows go however many they are, if any others stay.
+    seen = Exposure(exposure.seen[counts])
+    if seen.seen.all() or (all_rows and seen.seen.any()):
+        notes.append(f"{seen.cause}.")
+        knowledge = KNOWLEDGE_SAW_TEST_ROWS
+    elif seen.seen.any():
+        notes.append(_note(seen.cause + ", so those are left out of the score; {all} keeps them."))
+        counts &= ~exposure.seen
+
     results = []
-    for name, model, match, knows in zip(names, fitted, matches, knowing, strict=True):
-        result = Result(dataset.name, name, protocol, notes=tuple(notes))
-        cells = [dataset.categories[columns.index(column)] for column in category_columns(model)]
-        result = _test(model, replace(dataset, categories=cells), match, all_classes, result)
-        results.append(replace(result, knowledge=knowledge) if knows else result)
+    for model, match, knows, (answers, speed) in zip(loaded, matches, knowing, timed, strict=True):
+        scores, own_notes = _score(dataset.labels[counts], answers.take(counts), match, all_classes)
+        result = Result(dataset.name, model.name, protocol, scores, texts_per_second=speed)
+        results.append(
+            replace(result, knowledge=knowledge if knows else "", notes=(*notes, *own_notes))
+        )
     return results
 
 
-def _name(model: Any) -> str:
-    return os.fspath(model) if isinstance(model, str | os.PathLike) else type(model).__name__
+def _note(wording: str) -> str:
+    return Remark(Notice(wording, all=Setting("all_rows", True)))
 
 
-def _classifier(model: Any) -> Any:
-    fitted = load(model) if isinstance(model, str | os.PathLike) else model
-    if not hasattr(fitted, "classes_"):
-        raise ArabsentError(f"{_name(model)} is not a trained classifier.")
-    return fitted
+def _timed_answers(model: LoadedModel, texts: list[str], table: Table) -> tuple[Answers, float]:
+    """A model's answers, and how many texts a second it gave them for."""
+    model.ask(texts[:1], table.slice(0, 1))  # A first call loads compiled code.
+    started = time.perf_counter()
+    return model.ask(texts, table), len(texts) / (time.perf_counter() - started)
 
 
-def _rows_to_score(dataset: Dataset, all_rows: bool, guard: bool) -> tuple[Dataset, list[str], str]:
-    """The rows that count, notes on the rest, and what the shipped knowledge saw."""
-    notes = []
-    exposure = Exposure.of(dataset.texts, guard)
-    knowledge = KNOWLEDGE_SAW_TRAINING_ROWS if exposure.is_known_corpus else KNOWLEDGE_ON
-    counts = has_text(dataset.texts)  # `predict` gives the others no answer to score.
-    if not counts.all():
-        notes.append(f"Rows left out for having no text to judge: {(~counts).sum():,}.")
-    if dataset.is_test is not None and not all_rows:
-        counts &= dataset.is_test
-        notes.append("Only the frozen split's test rows are scored; --all-rows scores every row.")
-    if not counts.any():
-        raise ArabsentError(f"No row of {dataset.name} is left that has a text to judge.")
-
-    dataset, exposure = dataset.take(counts), Exposure(exposure.seen[counts])
-    if not exposure.seen.any():
-        return dataset, notes, knowledge
-    # A trained model cannot forget, so the seen rows go however many they are, if any others stay.
-    if all_rows or exposure.seen.all():
-        return dataset, [*notes, f"{exposure.cause}."], KNOWLEDGE_SAW_TEST_ROWS
-    notes.append(f"{exposure.cause}, so those are left out of the score; --all-rows keeps them.")
-    return dataset.take(~exposure.seen), notes, knowledge
-
-
-def _test(model: Any, dataset: Dataset, match: Match, all_classes: bool, result: Result) -> Result:
-    Answers.of(model, with_categories(dataset.texts[:1], [c[:1] for c in dataset.categories]))
-    started = time.perf_counter()  # Only now, since a first call loads compiled code.
-    answers = Answers.of(model, with_categories(dataset.texts, dataset.categories))
-    speed = len(dataset) / (time.perf_counter() - started)
-
-    if all_classes or not answers.graded:
+def _score(
+    labels: np.ndarray, answers: Answers, match: LabelMatch, all_classes: bool
+) -> tuple[Scores, list[str]]:
+    if all_classes or answers.probabilities is None:
         match = match.with_spare_classes()
-    notes = [*result.notes, *match.notes]
+    notes = match.notes
     if match.sets_aside:
-        free = match.with_spare_classes().score(dataset.labels, answers)
-        notes.append(
-            f"With all its classes (--all-classes), macro-F1 is {figure(free.macro_f1)} and "
-            f"accuracy {figure(free.accuracy)}."
+        free = score_answers(labels, answers, match.with_spare_classes())
+        notice = Notice(
+            "With all its classes ({setting}), macro-F1 is {macro_f1} and accuracy {accuracy}.",
+            setting=Setting("all_classes", True),
+            macro_f1=figure(free.macro_f1),
+            accuracy=figure(free.accuracy),
         )
-    scores = match.score(dataset.labels, answers)
-    return replace(result, scores=scores, texts_per_second=speed, notes=tuple(notes))
+        notes.append(Remark(notice))
+    return score_answers(labels, answers, match), notes

@@ -5,7 +5,7 @@ import os
 from collections import Counter
 from pathlib import Path
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import ArabsentError, Notice, Setting
 from arabsent.neural import check_transformers
 from arabsent.neural.translator import Translator
 from arabsent.tables import Table, check_table_output, find_column, read_table, write_table
@@ -52,7 +52,8 @@ def localize(
     log.info(_summary(flags, drop_flagged))
     if drop_flagged:
         if flags and all(flags):
-            raise ArabsentError("Every translation failed. Leave out --drop-flagged to see them.")
+            wording = "Every translation failed. Leave out {setting} to see them."
+            raise ArabsentError(wording, "no_rows", setting=Setting("drop_flagged"))
         result = result.take([row for row, flag in enumerate(flags) if not flag])
     write_table(result, output)
     if journal:
@@ -66,10 +67,11 @@ def _journal(output: str | os.PathLike[str] | None, fingerprint: str) -> Path | 
     return Path(f"{output}.{fingerprint}.unfinished")
 
 
-def _summary(flags: list[str], dropped: bool) -> str:
+def _summary(flags: list[str], dropped: bool) -> Notice:
     counts = Counter(filter(None, flags))
     if not counts:
-        return f"Rows translated: {len(flags):,}. None is flagged."
+        return Notice(f"Rows translated: {len(flags):,}. None is flagged.")
     found = ", ".join(f"{count:,} {flag}" for flag, count in counts.most_common())
-    fate = "They are left out" if dropped else "--drop-flagged leaves them out"
-    return f"Rows translated: {len(flags):,}. Flagged: {found}. {fate}."
+    fate = "They are left out" if dropped else "{setting} leaves them out"
+    wording = f"Rows translated: {len(flags):,}. Flagged: {found}. {fate}."
+    return Notice(wording, setting=Setting("drop_flagged", True))

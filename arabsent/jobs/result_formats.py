@@ -4,10 +4,10 @@ import json
 import re
 from collections.abc import Sequence
 
-from arabsent.jobs.results import Ranking, Result, means, rankings
 from arabsent.metrics.display import format_scores, format_table
 from arabsent.metrics.scores import OVERALL
 from arabsent.tables import Table
+from arabsent.validation.results import Leaderboard, Result, leaderboards, means
 
 
 def as_text(results: Sequence[Result]) -> str:
@@ -23,12 +23,12 @@ def as_detailed_text(results: Sequence[Result]) -> str:
     blocks = []
     for result in results:
         title = f"{result.title} on {result.dataset}"
-        notes = Ranking(result.dataset, result.protocol, [result]).notes
+        notes = Leaderboard(result.dataset, result.protocol, [result]).notes
         blocks.append("\n".join([title, *notes]))
         if result.scores:
             blocks.append(format_scores(result.scores))
     if len(results) > 1:
-        blocks += [format_table(ranking.summary()) for ranking in rankings(results)]
+        blocks += [format_table(board.summary()) for board in leaderboards(results)]
     return "\n\n".join(blocks)
 
 
@@ -71,8 +71,8 @@ def as_table(results: Sequence[Result]) -> Table:
 
 def _sections(results: Sequence[Result]) -> list[tuple[str, list[list[str]], list[str]]]:
     sections = [
-        (f"{ranking.dataset}: {ranking.caption}", ranking.summary(), ranking.notes)
-        for ranking in rankings(results)
+        (f"{board.dataset}: {board.caption}", board.summary(), board.notes)
+        for board in leaderboards(results)
     ]
     if rows := means(results):
         sections.append((f"Over {len(sections)} tests", rows, []))

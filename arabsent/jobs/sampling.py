@@ -1,16 +1,17 @@
 """Pick the rows of a file to label next."""
 
 import logging
-import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from arabsent.asking import LoadedModel
 from arabsent.corpus.cleaning import KEPT, NON_ARABIC, RETWEET, SHORT, Cleaner
-from arabsent.corpus.sampling import Sample, at_random, by_lexicon, by_uncertainty
+from arabsent.corpus.sampling import Picks, at_random, by_lexicon, by_uncertainty
 from arabsent.corpus.search_terms import read_search_terms
-from arabsent.errors import ArabsentError
+from arabsent.errors import ArabsentError, Setting, check_choice
+from arabsent.inputs import one_or_several
 from arabsent.lexicon import Lexicon
 from arabsent.tables import (
     AUTOMATIC,
@@ -67,7 +68,7 @@ def sample_file(
         Whether rows that are not Arabic may be picked.
     seed : int
     """
-    exclude = [exclude] if isinstance(exclude, str | os.PathLike) else exclude
+    exclude = one_or_several(exclude)
     check_table_output(output, file, model, lexicon, *exclude)
     pick = _picker(method, model, lexicon)
     table = read_table(file, reading)
@@ -87,8 +88,8 @@ def sample_file(
         note = ", ".join(skipped).replace("duplicate", "duplicate or already labelled")
         log.info(f"Rows passed over: {note}.")
 
-    sample = pick([texts[row] for row in open_rows], size, seed=seed)
-    chosen = table.take([open_rows[place] for place in sample.rows]).with_columns(sample.evidence)
+    picks = pick([texts[row] for row in open_rows], size, seed=seed)
+    chosen = table.take([open_rows[place] for place in picks.rows]).with_columns(picks.evidence)
     if output is not None:
         write_table(chosen, output)
     shortfall = " No more qualify." if len(chosen) < size else ""
@@ -96,25 +97,32 @@ def sample_file(
     return chosen
 
 
-def _picker(method: str | None, model: Any, lexicon: FilePath | None) -> Callable[..., Sample]:
+def _picker(method: str | None, model: Any, lexicon: FilePath | None) -> Callable[..., Picks]:
     method = method or ("uncertainty" if lexicon is None else "lexicon")
-    if method not in METHODS:
-        raise ArabsentError(f"--method is one of {', '.join(METHODS)}, not {method!r}.")
-    for option, value, needs in (("-m", model, "uncertainty"), ("--terms", lexicon, "lexicon")):
+    check_choice("method", method, METHODS)
+    for name, value, needs in (("model", model, "uncertainty"), ("lexicon", lexicon, "lexicon")):
         if value is not None and method != needs:
-            raise ArabsentError(f"{option} is for picking by {needs}, not by {method}.")
+            raise ArabsentError(
+                "{setting} is for picking by {needs}, not by {method}.",
+                "settings_clash",
+                setting=Setting(name),
+                needs=needs,
+                method=method,
+            )
     if method == "random":
         return at_random
     if method == "uncertainty":
-        from arabsent.pipelines.persistence import load
-
-        if model is None or isinstance(model, str | os.PathLike):
-            model = load(model or "sentiment")
-        return partial(by_uncertainty, model=model)
+        return partial(by_uncertainty, model=LoadedModel("sentiment" if model is None else model))
     if lexicon is None or lexicon in SHIPPED_LISTS:
         return partial(by_lexicon, lexicon=Lexicon(), abuse=lexicon == "abusive")
     if not Path(lexicon).is_file():
-        raise ArabsentError(f"--terms is {', '.join(SHIPPED_LISTS)} or a file, not {lexicon}.")
+        raise ArabsentError(
+            "{setting} is {choices} or a file, not {value}.",
+            "unknown_choice",
+            SHIPPED_LISTS,
+            setting=Setting("lexicon"),
+            value=lexicon,
+        )
     return partial(by_lexicon, lexicon=read_search_terms(lexicon))
 
 
@@ -125,7 +133,7 @@ def _texts_of(path: FilePath, reading: Reading) -> list[str]:
     try:
         return table.texts(find_column(table, "text", Reading(text_column=named)))
     except ArabsentError as error:
-        raise ArabsentError(f"{path}: {error}") from None
+        raise error.within(path) from None
 
 
 def _labels(table: Table, reading: Reading) -> list[str]:

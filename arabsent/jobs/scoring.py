@@ -10,10 +10,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from arabsent import tables
-from arabsent.errors import ArabsentError
-from arabsent.features.categories import category_columns, with_categories
-from arabsent.model.classifier import predict_proba_together
-from arabsent.pipelines.persistence import load
+from arabsent.asking import LoadedModel, ask_all
+from arabsent.errors import ArabsentError, Setting
 from arabsent.tables import AUTOMATIC, FilePath, Reading
 
 if TYPE_CHECKING:  # Arrow would add to the wait for one text, which needs no table.
@@ -23,8 +21,6 @@ if TYPE_CHECKING:  # Arrow would add to the wait for one text, which needs no ta
 
 # Shipped models' names and saved models' paths, or those or loaded models by column name.
 Models = FilePath | Iterable[FilePath] | Mapping[str, Any]
-
-DECIMALS = 4
 
 
 @dataclass
@@ -54,55 +50,41 @@ class Summary:
         return "\n".join(lines)
 
 
-class Scorer:
+class Labeller:
     """Gives the columns that `predict` adds for a batch of texts, and counts as it goes.
 
-    Parameters
-    ----------
-    models : str, path, list of them, or mapping
-        As for `score_file`.
-    explain : bool
-        Whether to add the words that pushed each label.
+    With `explain`, those include the words that pushed each label.
     """
 
-    def __init__(self, models: Models = "sentiment", explain: bool = False) -> None:
-        self.models = {name: _loaded(model) for name, model in named_models(models).items()}
-        self.explain = explain
-        self.summary = Summary()
-        for name, model in self.models.items():
-            if not (hasattr(model, "predict") or hasattr(model, "predict_proba")):
-                raise ArabsentError(f'The model "{name}" is not a classifier.')
-            if explain and not hasattr(_last_step(model), "explain"):
-                raise ArabsentError(
-                    f'--explain: the model "{name}" cannot name the words behind its labels. '
-                    "The shipped models can, and so can any trained with the default classifier."
-                )
+    def __init__(self, models: list[LoadedModel], explain: bool = False) -> None:
+        self.models, self.explain, self.summary = models, explain, Summary()
+        if explain and (mute := [model.name for model in models if not model.explains]):
+            raise ArabsentError(
+                '{setting}: the model "{name}" cannot name the words behind its labels. '
+                "The shipped models can, and so can any trained with the default classifier.",
+                "model_cannot_explain",
+                setting=Setting("explain"),
+                name=mute[0],
+            )
 
     def __call__(self, texts: list[str], batch: "Table | None" = None) -> dict[str, Any]:
         """The new columns. `batch` holds the other columns, which some models read."""
-        shared = {
-            name: model
-            for name, model in self.models.items()
-            if hasattr(model, "predict_proba") and not category_columns(model)
-        }
-        answers: list[np.ndarray] = []
-        judged = np.zeros(0, bool)
-        if texts:
-            answers, judged = predict_proba_together(list(shared.values()), texts)
-        probabilities = dict(zip(shared, answers, strict=False))
-
         columns: dict[str, Any] = {}
         counts: dict[str, Counter[str]] = {}
-        for name, model in self.models.items():
-            rows = with_categories(texts, _categories(name, model, batch))
-            classes, chosen, confidence = _decide(model, rows, probabilities.get(name))
-            totals = np.bincount(chosen[judged], minlength=len(classes)).tolist()
-            counts[name] = Counter(dict(zip(map(str, classes), totals, strict=True)))
-            labels = np.array([*classes, None], dtype=object)[np.where(judged, chosen, -1)]
-            added: dict[str, Any] = {name: labels}
-            added[f"{name}_confidence"] = np.where(judged, confidence, np.nan)
+        judged = np.zeros(len(texts), dtype=bool)
+        for model, answers in zip(self.models, ask_all(self.models, texts, batch), strict=True):
+            name = model.name
+            totals = np.bincount(answers.chosen[answers.judged], minlength=len(answers.classes))
+            counts[name] = Counter(
+                dict(zip(map(str, answers.classes), totals.tolist(), strict=True))
+            )
+            judged |= answers.judged
+            added: dict[str, Any] = {name: answers.labels, f"{name}_confidence": answers.confidence}
             if self.explain:
-                added[f"{name}_explanation"] = _explanations(model, texts, judged)
+                added[f"{name}_explanation"] = [
+                    "; ".join(f"{word} {push:+.2f}" for word, push in words) if is_judged else None
+                    for words, is_judged in zip(model.explain(texts), answers.judged, strict=True)
+                ]
             if not columns.keys().isdisjoint(added):
                 raise ArabsentError(f'The columns of the model "{name}" clash. Rename its file.')
             columns |= added
@@ -141,9 +123,14 @@ def score_file(
     """
     models = named_models(models)
     tables.check_table_output(output, path, *models.values())
-    scorer = Scorer(models, explain)
-    tables.add_columns(path, output, scorer, reading, format=format)
-    return scorer.summary
+    labeller = Labeller(load_models(models), explain)
+    tables.add_columns(path, output, labeller, reading, format=format)
+    return labeller.summary
+
+
+def load_models(models: Models) -> list[LoadedModel]:
+    """Each model under the name of its column."""
+    return [LoadedModel(model, name) for name, model in named_models(models).items()]
 
 
 def named_models(models: Models) -> dict[str, Any]:
@@ -155,56 +142,3 @@ def named_models(models: Models) -> dict[str, Any]:
         name = PurePath(os.fspath(model).removeprefix("hf:")).name.removesuffix(".arabsent")
         named[f"{name}_{len(named) + 1}" if name in named else name or "model"] = model
     return named
-
-
-def word_pushes(model: Any, texts: list[str], top: int = 5) -> list[list[tuple[str, float]]]:
-    """The words that pushed each text's label, and how far; none if the model cannot say."""
-    if not texts or not hasattr(_last_step(model), "explain"):
-        return [[] for _ in texts]
-    if len(getattr(model, "steps", ())) > 1:
-        texts = model[:-1].transform(texts)
-    return _last_step(model).explain(texts, top=top)
-
-
-def _loaded(model: Any) -> Any:
-    if isinstance(model, str | os.PathLike):
-        model = load(model)
-    # Out of its Pipeline, a default classifier can share the normalising with other models.
-    return _last_step(model) if len(getattr(model, "steps", ())) == 1 else model
-
-
-def _decide(
-    model: Any, rows: Any, probabilities: np.ndarray | None
-) -> tuple[list[Any], np.ndarray, np.ndarray]:
-    """The classes, each row's position among them, and its confidence where there is one."""
-    if not len(rows):
-        return [], np.zeros(0, int), np.zeros(0)
-    if not hasattr(model, "predict_proba"):
-        classes, chosen = np.unique(model.predict(rows), return_inverse=True)
-        return classes.tolist(), chosen, np.full(len(rows), np.nan)
-    if probabilities is None:
-        probabilities = model.predict_proba(rows)
-    chosen = probabilities.argmax(axis=1)
-    confidence = probabilities[np.arange(len(chosen)), chosen].astype(float).round(DECIMALS)
-    return np.asarray(model.classes_).tolist(), chosen, confidence
-
-
-def _categories(name: str, model: Any, batch: "Table | None") -> list[list[str]]:
-    wanted = category_columns(model)
-    if not wanted:
-        return []
-    needs = f'The model "{name}" reads {", ".join(wanted)} beside the text'
-    if batch is None:
-        raise ArabsentError(f"{needs}, so give it a file with those columns.")
-    return [batch.texts(tables.named_column(batch, column, needs)) for column in wanted]
-
-
-def _last_step(model: Any) -> Any:
-    return model.steps[-1][1] if hasattr(model, "steps") else model
-
-
-def _explanations(model: Any, texts: list[str], judged: np.ndarray) -> list[str | None]:
-    return [
-        "; ".join(f"{word} {push:+.2f}" for word, push in words) if has_text else None
-        for words, has_text in zip(word_pushes(model, texts), judged, strict=True)
-    ]

@@ -1,60 +1,32 @@
 """Scoring many files into a folder, here or on a cluster, without redoing finished ones."""
 
 import glob
-import hashlib
-import json
 import logging
 import os
 import shutil
 import tempfile
 from collections import Counter
 from collections.abc import Iterable
-from contextlib import ExitStack
-from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import joblib
-from tqdm import tqdm
-
 from arabsent import __version__
 from arabsent.archive import model_path
-from arabsent.atomic import atomic_write
-from arabsent.errors import ArabsentError
-from arabsent.jobs import cluster
-from arabsent.jobs.scoring import Models, Scorer, Summary, named_models, score_file
-from arabsent.tables import AUTOMATIC, FilePath, Reading
+from arabsent.asking import LoadedModel
+from arabsent.errors import ArabsentError, Notice
+from arabsent.jobs.scoring import Labeller, Models, Summary, load_models, named_models
+from arabsent.running.cluster import check_scheduler, open_pool
+from arabsent.running.pool import Failure
+from arabsent.running.progress import progress_bar
+from arabsent.running.resuming import SavedWork, file_stamp, fingerprint
+from arabsent.tables import AUTOMATIC, FilePath, Reading, add_columns
 from arabsent.tables.reading_options import EXTENSIONS, FORMATS, extension_of
 
 log = logging.getLogger(__name__)
 
 # Inside the output folder: a receipt for each finished file, and the drafts of unfinished ones.
 BOOKKEEPING = ".arabsent"
-
-
-@dataclass(frozen=True)
-class _Shard:
-    """One input and its output. `settings` stands for the models and options."""
-
-    source: Path
-    target: Path
-    receipt: Path
-    settings: str
-
-    def stamp(self) -> list[Any]:
-        """What must be unchanged for the output to stand."""
-        return [self.settings, str(self.source), _file_stamp(self.source)]
-
-    def finished(self) -> Summary | None:
-        """The summary of an earlier run, if its output still stands."""
-        try:
-            receipt = json.loads(self.receipt.read_bytes())
-            if receipt["stamp"] != [*self.stamp(), _file_stamp(self.target)]:
-                return None
-            labels = {name: Counter(counts) for name, counts in receipt["labels"].items()}
-            return Summary(receipt["rows"], receipt["without_text"], labels)
-        except (OSError, ValueError, KeyError):
-            return None
 
 
 def score_files(
@@ -90,76 +62,90 @@ def score_files(
     Summary
         Of all the files, the skipped ones included.
     """
-    if scheduler:
-        cluster.check_installed()
+    check_scheduler(scheduler)
     folder = Path(folder).resolve()
     if folder.is_file() or (extension_of(folder) in EXTENSIONS and not folder.is_dir()):
         raise ArabsentError(f"Several files are scored into a folder, and {folder} is not one.")
     models = named_models(models)
     targets = _targets(_find_files(paths, folder), folder, format)
-    loaded = Scorer(models, explain).models
-    settings = joblib.hash([__version__, reading, explain, *map(_model_stamp, models.items())])
+    labeller = Labeller(load_models(models), explain)
+    settings = fingerprint(__version__, reading, explain, *map(_model_stamp, models.items()))
 
-    summary, waiting = Summary(), []
+    summary, waiting = Summary(), {}
     for source, name in targets.items():
-        shard = _Shard(source, folder / name, folder / BOOKKEEPING / f"{name}.receipt", settings)
-        if earlier := shard.finished():
+        # Stamped before reading, in case the input changes meanwhile.
+        inputs = fingerprint(settings, str(source), file_stamp(source))
+        target, receipt = folder / name, SavedWork(_receipt_path(folder, name), inputs)
+        if earlier := _earlier_summary(receipt, target):
             summary.add(earlier)
         else:
-            waiting.append(shard)
+            waiting[str(source)] = source, target, receipt
     if len(waiting) < len(targets):
         log.info(f"Finished earlier, and not redone: {len(targets) - len(waiting):,} files.")
 
     failures = []
     (folder / BOOKKEEPING).mkdir(parents=True, exist_ok=True)
-    with ExitStack() as stack:
+    with (
         # A killed worker cannot remove its draft, so this process owns the place for them.
-        drafts = tempfile.TemporaryDirectory(dir=folder / BOOKKEEPING, ignore_cleanup_errors=True)
-        Path(stack.enter_context(drafts)).chmod(folder.stat().st_mode)
-        job = _Job(loaded, reading, explain, Path(drafts.name))
-        results = stack.enter_context(cluster.mapped(job, waiting, scheduler))
-        for result in tqdm(results, total=len(waiting), unit=" files", disable=None, leave=False):
-            if isinstance(result, Summary):
-                summary.add(result)
+        tempfile.TemporaryDirectory(dir=folder / BOOKKEEPING, ignore_cleanup_errors=True) as drafts,
+        open_pool(scheduler if waiting else None) as pool,
+        progress_bar("Scoring", "files", len(waiting)) as bar,
+    ):
+        Path(drafts).chmod(folder.stat().st_mode)
+        score = partial(_score, labeller.models, reading, explain, Path(drafts))
+        for path, result in pool.call_each(score, waiting):
+            bar.update()
+            if isinstance(result, Failure):
+                named = "" if result.reason.startswith(f"{path}: ") else f"{path}: "
+                failures.append(Notice("{path}{reason}", path=named, reason=result.reason))
+                log.warning(failures[-1])
             else:
-                failures.append(result)
-                log.warning(result)
+                summary.add(result)
     if failures:
         raise ArabsentError(
-            f"{len(failures):,} of {len(targets):,} files were not scored. Mend them and run "
-            f"this again; the others will not be redone. The first: {min(failures)}"
+            "{failed:,} of {files:,} files were not scored. Mend them and run this again; the "
+            "others will not be redone. The first: {first}",
+            "files_not_scored",
+            failed=len(failures),
+            files=len(targets),
+            first=min(failures, key=str),
         )
     return summary
 
 
-@dataclass(frozen=True)
-class _Job:
-    """Scores one shard, wherever it runs, and returns its summary or why it failed."""
+def _score(
+    models: list[LoadedModel],
+    reading: Reading,
+    explain: bool,
+    drafts: Path,
+    source: Path,
+    target: Path,
+    receipt: SavedWork,
+) -> Summary:
+    """Score one file, here or on a worker, and leave its receipt."""
+    draft = drafts / f"{os.urandom(8).hex()}{''.join(target.suffixes[-2:])}"
+    labeller = Labeller(models, explain)
+    add_columns(source, draft, labeller, reading)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    if target.exists():
+        shutil.copymode(target, draft)  # A private file stays private.
+    draft.replace(target)
+    receipt.save(vars(labeller.summary) | {"output": file_stamp(target)})
+    log.info(f"{target}: {labeller.summary.rows:,} rows.")
+    return labeller.summary
 
-    models: dict[str, Any]
-    reading: Reading
-    explain: bool
-    drafts: Path
 
-    def __call__(self, shard: _Shard) -> Summary | str:
-        try:
-            stamp = shard.stamp()  # Before reading, in case the input changes meanwhile.
-            draft = self.drafts / f"{os.urandom(8).hex()}{''.join(shard.target.suffixes[-2:])}"
-            summary = score_file(
-                shard.source, draft, self.models, self.reading, explain=self.explain
-            )
-            for path in (shard.target, shard.receipt):
-                path.parent.mkdir(parents=True, exist_ok=True)
-            if shard.target.exists():
-                shutil.copymode(shard.target, draft)  # A private file stays private.
-            draft.replace(shard.target)
-            receipt = vars(summary) | {"stamp": [*stamp, _file_stamp(shard.target)]}
-            with atomic_write(shard.receipt) as file:
-                file.write(json.dumps(receipt).encode())
-        except (ArabsentError, OSError) as error:
-            return f"{shard.source}: {str(error).removeprefix(f'{shard.source}: ')}"
-        log.info(f"{shard.target}: {summary.rows:,} rows.")
-        return summary
+def _earlier_summary(receipt: SavedWork, target: Path) -> Summary | None:
+    """The summary of an earlier run, if its output still stands."""
+    saved = receipt.load()
+    if not (saved and target.is_file() and tuple(saved["output"]) == file_stamp(target)):
+        return None
+    labels = {name: Counter(counts) for name, counts in saved["labels"].items()}
+    return Summary(saved["rows"], saved["without_text"], labels)
+
+
+def _receipt_path(folder: Path, name: Path) -> Path:
+    return folder / BOOKKEEPING / f"{name}.receipt"
 
 
 def _find_files(paths: Iterable[FilePath], folder: Path) -> list[Path]:
@@ -182,9 +168,7 @@ def _find_files(paths: Iterable[FilePath], folder: Path) -> list[Path]:
 
 
 def _is_output(file: Path, folder: Path) -> bool:
-    if not file.is_relative_to(folder):
-        return False
-    return (folder / BOOKKEEPING / f"{file.relative_to(folder)}.receipt").exists()
+    return file.is_relative_to(folder) and _receipt_path(folder, file.relative_to(folder)).exists()
 
 
 def _targets(sources: list[Path], folder: Path, format: str | None) -> dict[Path, Path]:
@@ -210,17 +194,10 @@ def _targets(sources: list[Path], folder: Path, format: str | None) -> dict[Path
     return targets
 
 
-def _file_stamp(path: Path) -> list[int]:
-    status = path.stat()
-    return [status.st_size, status.st_mtime_ns]
-
-
 def _model_stamp(named: tuple[str, Any]) -> Any:
     name, model = named
     if not isinstance(model, str | os.PathLike):
         return named
     path = model_path(model)
-    if not path.is_file():  # A transformer's folder, or its name on the hub.
-        return name, str(model), [_file_stamp(file) for file in sorted(path.glob("*"))]
-    with path.open("rb") as file:
-        return name, hashlib.file_digest(file, "sha256").hexdigest()
+    files = [path] if path.is_file() else sorted(path.glob("*"))  # A transformer is a folder.
+    return name, os.fspath(model), list(map(file_stamp, files))

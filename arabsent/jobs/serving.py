@@ -3,15 +3,17 @@
 import io
 import logging
 import math
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from logging.handlers import BufferingHandler
 from typing import Any
 
 from arabsent.archive.shipped import SHIPPED_MODELS
 from arabsent.errors import ArabsentError, listed
-from arabsent.jobs.scoring import Models, Scorer, Summary, word_pushes
+from arabsent.jobs.scoring import Labeller, Models, Summary, load_models
 from arabsent.tables import Reading, Table, Upload, add_columns, find_column, open_table
 
 MAX_BATCH_TEXTS = 100_000
@@ -19,7 +21,7 @@ MAX_UPLOAD_ROWS = 1_000_000
 MAX_UPLOAD_CHARACTERS = 100_000_000
 _PREVIEW_ROWS = 100
 
-Result = dict[str, Any]
+Cells = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Preview:
     column: str
     summary: Summary
     texts: list[str]
-    results: list[Result]
+    results: list[Cells]
     warnings: list[str]
 
 
@@ -37,12 +39,12 @@ class Service:
     """Loaded models, which any number of threads may use at once."""
 
     def __init__(self, models: Models = SHIPPED_MODELS) -> None:
-        self.models = Scorer(models).models
+        self.models = {model.name: model for model in load_models(models)}
         self.label(["تجربة"], explain=True)  # Compiles now, rather than in the first request.
 
     def label(
         self, texts: list[str], names: list[str] | None = None, explain: bool = False
-    ) -> list[Result]:
+    ) -> list[Cells]:
         """For each text, the cells that `arabsent predict` would add."""
         if len(texts) > MAX_BATCH_TEXTS:
             raise ArabsentError(f"Send at most {MAX_BATCH_TEXTS:,} texts in one request.")
@@ -51,7 +53,8 @@ class Service:
                 f"There is no model {listed(unknown)}. This server has {listed(self.models)}."
             )
         models = {name: self.models[name] for name in names or self.models}
-        columns = {name: cells.tolist() for name, cells in Scorer(models)(texts).items()}
+        labeller = Labeller(list(models.values()))
+        columns = {name: cells.tolist() for name, cells in labeller(texts).items()}
         for name, model in models.items():
             confidences = columns[f"{name}_confidence"]
             confidences[:] = [None if math.isnan(value) else value for value in confidences]
@@ -60,28 +63,31 @@ class Service:
                     [{"word": word, "push": round(push, 3)} for word, push in words]
                     if label is not None
                     else None
-                    for words, label in zip(word_pushes(model, texts), columns[name], strict=True)
+                    for words, label in zip(model.explain(texts), columns[name], strict=True)
                 ]
         return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
     def label_file(self, upload: Upload, reading: Reading) -> bytes:
         """Every row and column of a file with its labels, as CSV."""
         output = io.BytesIO()
-        add_columns(upload, output, _BoundedScorer(self.models), reading, format="csv")
+        add_columns(
+            upload, output, _BoundedLabeller(list(self.models.values())), reading, format="csv"
+        )
         return output.getvalue()
 
     def preview(self, upload: Upload, reading: Reading) -> Preview:
         """Count the labels of a file, and explain its first rows."""
-        scorer = _BoundedScorer(self.models)
-        with _warnings_of_this_thread() as warnings, open_table(upload, reading) as source:
+        labeller = _BoundedLabeller(list(self.models.values()))
+        with _warnings_of_this_thread() as notes, open_table(upload, reading) as source:
             column = find_column(source.first, "text", reading)
             texts = source.first.slice(0, _PREVIEW_ROWS).texts(column)
             for batch in source:
-                scorer(batch.texts(column), batch)
-        return Preview(column, scorer.summary, texts, self.label(texts, explain=True), warnings)
+                labeller(batch.texts(column), batch)
+        warnings = [note.getMessage() for note in notes]
+        return Preview(column, labeller.summary, texts, self.label(texts, explain=True), warnings)
 
 
-class _BoundedScorer(Scorer):
+class _BoundedLabeller(Labeller):
     """A small upload can unpack to a great deal, and its answer is held in memory."""
 
     characters = 0
@@ -101,19 +107,13 @@ class _BoundedScorer(Scorer):
 
 
 @contextmanager
-def _warnings_of_this_thread() -> Iterator[list[str]]:
+def _warnings_of_this_thread() -> Iterator[list[logging.LogRecord]]:
     """What the table reader warns of, for the user who sent the file."""
-    messages: list[str] = []
+    logger, collector = logging.getLogger("arabsent.tables"), BufferingHandler(sys.maxsize)
     thread = threading.get_ident()
-
-    class Collector(logging.Handler):
-        def emit(self, record: logging.LogRecord) -> None:
-            if record.thread == thread:
-                messages.append(record.getMessage())
-
-    logger, collector = logging.getLogger("arabsent.tables"), Collector(logging.WARNING)
+    collector.addFilter(lambda note: note.thread == thread and note.levelno >= logging.WARNING)
     logger.addHandler(collector)
     try:
-        yield messages
+        yield collector.buffer
     finally:
         logger.removeHandler(collector)

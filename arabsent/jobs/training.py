@@ -3,44 +3,39 @@
 import logging
 import os
 import warnings
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from sklearn.base import clone
-from sklearn.dummy import DummyClassifier
 from sklearn.pipeline import Pipeline
-from sklearn.svm import SVC
-from tqdm import tqdm
 
 from arabsent.archive import SHIPPED_MODELS
-from arabsent.classifiers.kernel_svm import KernelSVM
-from arabsent.classifiers.tuning import Tuned, parameter_path
+from arabsent.classifiers.kernel_svm import check_kernel_rows, has_kernel_svm
+from arabsent.classifiers.tuning import tuned_settings
 from arabsent.corpus.dataset import Dataset, read_dataset
-from arabsent.corpus.exposure import check_exposure
 from arabsent.corpus.labels import NO_RULES, LabelRules
-from arabsent.corpus.matching import Match
-from arabsent.corpus.splits import kfold
-from arabsent.errors import ArabsentError
+from arabsent.errors import ArabsentError, ArabsentWarning, Notice, Setting, settings
 from arabsent.features.categories import category_columns, with_categories
 from arabsent.labels.spellings import label_key
-from arabsent.metrics.answers import Answers
 from arabsent.metrics.scores import Scores
+from arabsent.neural import is_neural
 from arabsent.pipelines.building import build_pipeline
 from arabsent.pipelines.persistence import save
 from arabsent.pipelines.registry import TRAINING_ROWS_NOTICE
+from arabsent.running.pool import Pool
 from arabsent.tables import AUTOMATIC, Reading, check_output
 from arabsent.tables.reading_options import FORMATS
 from arabsent.text.normalizing import has_text
+from arabsent.validation.cross_validation import cross_validate
+from arabsent.validation.exposure import uses_knowledge
+from arabsent.validation.protocols import divided
 
 logger = logging.getLogger(__name__)
 
 # Enough for a score within a point, and far quicker than five fits on a large file.
 MAX_SCORED_ROWS = 30_000
-# A kernel SVM's time grows with the square of its rows; past this it would run for days.
-MAX_KERNEL_ROWS = 100_000
 _SMALL_CLASS_ROWS = 10
 
 
@@ -101,46 +96,24 @@ def train(
         Consent to saving a kernel SVM, whose support vectors are training rows.
     """
     pipeline = build_pipeline(random_state=seed) if pipeline is None else pipeline
-    if keeps_training_rows(pipeline) and not allow_training_rows:
+    if has_kernel_svm(pipeline) and not allow_training_rows:
         raise ArabsentError(
-            f"{TRAINING_ROWS_NOTICE} Pass --allow-training-rows to accept that, or use linear-svm."
+            TRAINING_ROWS_NOTICE + " Pass {setting} to accept that, or use linear-svm.",
+            "holds_training_rows",
+            setting=Setting("allow_training_rows", True),
         )
     _check_model_output(output, path, pipeline)
     dataset = _usable_rows(read_dataset(path, reading, rules, category_columns(pipeline)), all_rows)
     _check_categories(dataset, category_columns(pipeline))
     _check_classes(dataset)
-    if keeps_training_rows(pipeline) and len(dataset) > MAX_KERNEL_ROWS:
-        raise ArabsentError(
-            f"A kernel SVM takes at most {MAX_KERNEL_ROWS:,} rows, and {dataset.name} has "
-            f"{len(dataset):,}. Use linear-svm."
-        )
+    check_kernel_rows(pipeline, len(dataset), dataset.name)
 
     scores, protocol = _cross_validate(pipeline, dataset, folds, seed) if folds else (None, "")
     logger.info(f"Training on all {len(dataset):,} rows.")
-    fitted = _fit(pipeline, dataset)
+    fitted = clone(pipeline).fit(with_categories(dataset.texts, dataset.categories), dataset.labels)
     model = fitted[0] if len(fitted) == 1 else fitted  # Alone, a classifier can explain itself.
     save(model, output, allow_training_rows=allow_training_rows)
-    return Training(model, len(dataset), scores, protocol, _tuned_settings(fitted[-1]))
-
-
-def configure(pipeline: Pipeline, settings: Mapping[str, Any]) -> Pipeline:
-    """Set parameters by their short names, such as `C`, in whichever step has them."""
-    searched = {
-        f"{path}__estimator__{name}"
-        for path, part in pipeline.get_params().items()
-        if isinstance(part, Tuned)
-        for name in part.grid
-    }
-    for name, value in settings.items():
-        if (path := parameter_path(pipeline, name)) in searched:
-            raise ArabsentError(f"{name} is chosen by a search here, so it cannot also be set.")
-        pipeline.set_params(**{path: value})
-    return pipeline
-
-
-def keeps_training_rows(pipeline: Pipeline) -> bool:
-    """Whether it will hold support vectors once it is fitted."""
-    return any(isinstance(part, KernelSVM | SVC) for part in pipeline.get_params().values())
+    return Training(model, len(dataset), scores, protocol, tuned_settings(fitted[-1]))
 
 
 def _check_model_output(output: Any, source: Any, pipeline: Pipeline) -> None:
@@ -148,23 +121,21 @@ def _check_model_output(output: Any, source: Any, pipeline: Pipeline) -> None:
     check_output(output, source, *(v for v in vector_files if isinstance(v, str | os.PathLike)))
     if os.fspath(output) in SHIPPED_MODELS:
         raise ArabsentError(
-            f"-m {output} always means the shipped model. Write yours to {output}.arabsent."
+            f"{output} always means the shipped model. Write yours to {output}.arabsent."
         )
     if os.fspath(output) == "-" or Path(output).suffix.lower().lstrip(".") in FORMATS:
-        raise ArabsentError(f"A model is not a table. Give -o a name such as {_suggest(output)}.")
-
-
-def _suggest(output: Any) -> str:
-    return f"{Path(output).stem.strip('-') or 'model'}.arabsent"
+        name = Path(output).stem.strip("-") or "model"
+        raise ArabsentError(f"A model is not a table. Give it a name such as {name}.arabsent.")
 
 
 def _usable_rows(dataset: Dataset, all_rows: bool) -> Dataset:
     if dataset.is_test is not None and not all_rows:
-        logger.info(
-            f"Left out the {dataset.is_test.sum():,} rows whose split is test, for `arabsent "
-            "evaluate`; --all-rows trains on them too."
+        kept = (
+            "Left out the {rows:,} rows whose split is test, for `evaluate`; {all} trains on them."
         )
+        logger.info(Notice(kept, rows=dataset.is_test.sum(), all=Setting("all_rows", True)))
         dataset = dataset.training_rows()
+    dataset = replace(dataset, is_test=None)
     judged = has_text(dataset.texts)
     if judged.all():
         return dataset
@@ -188,15 +159,22 @@ def _check_classes(dataset: Dataset) -> None:
         raise ArabsentError(f"Training needs at least two classes; {dataset.name} has {found}.")
     if len(sizes) > max(_SMALL_CLASS_ROWS, len(dataset) / 2):
         raise ArabsentError(
-            f"{len(dataset):,} rows have {len(sizes):,} different labels, so these are hardly "
-            "classes. Name the right column with --label-column, or merge labels with --map."
+            "{rows:,} rows have {labels:,} different labels, so these are hardly classes. "
+            "Name the right column with {label_column}, or merge labels with {mapping}.",
+            "too_many_classes",
+            rows=len(dataset),
+            labels=len(sizes),
+            **settings("label_column", "mapping"),
         )
     if small := {label: size for label, size in sizes.items() if size < _SMALL_CLASS_ROWS}:
-        warnings.warn(
-            f"Too few rows to learn or score well in the small classes: {_listed(small)}. Label "
-            "more, merge them with --map, or leave them out with --drop.",
-            stacklevel=3,
+        warning = ArabsentWarning(
+            "Too few rows to learn or score well in the small classes: {classes}. Label more, "
+            "merge them with {mapping}, or leave them out with {drop}.",
+            "small_classes",
+            classes=_listed(small),
+            **settings("mapping", "drop"),
         )
+        warnings.warn(warning, stacklevel=3)
     logger.info(f"Classes: {_listed(sizes)}.")
 
 
@@ -206,41 +184,19 @@ def _listed(sizes: dict[str, int]) -> str:
 
 def _cross_validate(
     pipeline: Pipeline, dataset: Dataset, folds: int, seed: int
-) -> tuple[Scores, str]:
+) -> tuple[Scores | None, str]:
     sampled = ""
     if len(dataset) > MAX_SCORED_ROWS:
         sampled = f" on a random {MAX_SCORED_ROWS:,} of the {len(dataset):,} rows"
         rows = np.random.default_rng(seed).choice(len(dataset), MAX_SCORED_ROWS, replace=False)
         dataset = dataset.take(np.sort(rows))
-    exposure = check_exposure([pipeline], dataset.texts)
-    pipeline, splits = exposure.fair(pipeline), kfold(dataset.texts, dataset.labels, folds, seed)
-    protocol = f"{len(splits)}-fold cross-validation{sampled}, with duplicates kept in one fold."
-    if any(type(part).__name__.startswith("Bert") for part in pipeline.get_params().values()):
-        splits, protocol = splits[:1], f"One fold, as BERT is slow, of a {protocol}"
-
-    answers, labels = [], []
-    for training, testing in tqdm(splits, "Cross-validating", leave=False, disable=None):
-        known, tested = dataset.take(training), dataset.take(testing[exposure.scored[testing]])
-        if len(tested):
-            # A class of one row leaves its fold with a single class, which is then the only guess.
-            model = _fit(pipeline if len(known.classes) > 1 else DummyClassifier(), known)
-            answers.append(Answers.of(model, with_categories(tested.texts, tested.categories)))
-            labels.append(tested.labels)
-    scores = Match.identity(dataset.classes).score(
-        np.concatenate(labels), Answers.joined(answers), seed
+    trial = divided(dataset, folds, None, seed=seed, guard=uses_knowledge(pipeline))
+    protocol = (
+        f"{len(trial.splits)}-fold cross-validation{sampled}, with duplicates kept in one fold."
     )
-    return scores, f"{protocol} {exposure.note}".strip()
-
-
-def _fit(model: Any, dataset: Dataset) -> Any:
-    return clone(model).fit(with_categories(dataset.texts, dataset.categories), dataset.labels)
-
-
-def _tuned_settings(classifier: Any, prefix: str = "") -> dict[str, Any]:
-    if isinstance(classifier, Tuned):
-        return {prefix + k.rpartition("__")[2]: v for k, v in classifier.best_params_.items()}
-    settings: dict[str, Any] = {}
-    for name, member in getattr(classifier, "named_estimators_", {}).items():
-        settings |= _tuned_settings(member, f"{name}__")
-    inner = getattr(classifier, "estimator_", None)
-    return settings if inner is None else _tuned_settings(inner, prefix)
+    if is_neural(pipeline):
+        trial, protocol = trial.first_split(), f"One fold, as BERT is slow, of a {protocol}"
+    (result,) = cross_validate([trial], {"": pipeline}, seed, Pool(raises=True))
+    for note in result.notes[len(trial.all_notes) :]:  # The rest are what the fits warned of.
+        warnings.warn(ArabsentWarning("{note}", note=note), stacklevel=3)
+    return result.scores, " ".join([protocol, *trial.all_notes])

@@ -4,7 +4,7 @@ import logging
 import os
 from typing import Any
 
-from arabsent.errors import ArabsentError, listed
+from arabsent.errors import ArabsentError, Setting
 from arabsent.neural import check_transformers
 from arabsent.neural.flags import mostly_arabic
 from arabsent.neural.languages import direction_between, in_arabic_script, known_language
@@ -16,6 +16,8 @@ from arabsent.tables.columns import SAMPLE_ROWS
 from arabsent.tables.reading_options import AUTOMATIC, Reading
 
 log = logging.getLogger(__name__)
+
+_SIDES = Setting("source_column"), Setting("target_column")
 
 
 def train_translator(
@@ -59,20 +61,23 @@ def _read_pairs(
     languages = direction_between(translator.source, translator.target)
     table = read_table(path, reading)
     columns = [
-        named_column(table, name, option) if name else _column_in(language, table, option)
-        for language, name, option in zip(
-            languages, chosen, ("--source-column", "--target-column"), strict=True
-        )
+        named_column(table, name, setting) if name else _column_in(language, table, setting)
+        for language, name, setting in zip(languages, chosen, _SIDES, strict=True)
     ]
     if columns[0] == columns[1]:
         raise ArabsentError(
-            f'"{columns[0]}" cannot be both sides. Give --source-column and --target-column.'
+            '"{name}" cannot be both sides. Give {source} and {target}.',
+            "sides_in_doubt",
+            table.names,
+            name=columns[0],
+            source=_SIDES[0],
+            target=_SIDES[1],
         )
     log.info(f'Taking {languages[0]} from "{columns[0]}" and {languages[1]} from "{columns[1]}".')
     return [table.texts(column) for column in columns]
 
 
-def _column_in(language: str, table: Table, option: str) -> str:
+def _column_in(language: str, table: Table, setting: Setting) -> str:
     """The column named after a language, or else the only one of texts in its script."""
     found = [name for name in table.names if (known_language(name) or name) == language]
     if not found:
@@ -81,8 +86,11 @@ def _column_in(language: str, table: Table, option: str) -> str:
         found = [name for name in found if name.strip().lower() in ("source", "target")] or found
     if len(found) != 1:
         raise ArabsentError(
-            f"Cannot tell which column is in {language}. "
-            f"Choose one of {listed(found or table.names)} with {option}."
+            "Cannot tell which column is in {language}. Choose one of {choices} with {setting}.",
+            "sides_in_doubt",
+            found or table.names,
+            language=language,
+            setting=setting,
         )
     return found[0]
 

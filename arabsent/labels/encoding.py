@@ -1,4 +1,4 @@
-"""Checking the labels that a classifier is given."""
+"""Checking the labels and weights that a classifier is given."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -40,9 +40,21 @@ def label_array(labels: list[Any]) -> np.ndarray:
 def check_class_count(classes: np.ndarray) -> None:
     """Refuse fewer than two classes, or more than the limit."""
     if classes.ndim != 1 or len(classes) < 2:
-        raise ArabsentError(f"Training needs at least two classes, but found {classes.tolist()}.")
+        raise ArabsentError(
+            f"Training needs at least two classes, not one class or none: {classes.tolist()}."
+        )
     if len(classes) > MAX_CLASSES:
         raise ArabsentError(
             f"There are {len(classes):,} different labels; the limit is {MAX_CLASSES}. "
             "Were the texts given as the labels?"
         )
+
+
+def checked_weights(sample_weight: Any, rows: int) -> np.ndarray:
+    """A weight for each row, which is one unless it is given."""
+    weights = np.ones(rows) if sample_weight is None else np.asarray(sample_weight, dtype=float)
+    if weights.shape != (rows,):
+        raise ArabsentError(f"There are {rows:,} rows, but {weights.size:,} weights.")
+    if not (np.isfinite(weights).all() and (weights >= 0).all() and weights.any()):
+        raise ArabsentError("sample_weight must be finite, not negative, and not all zero.")
+    return weights

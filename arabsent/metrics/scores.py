@@ -7,9 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from arabsent.errors import ArabsentError
-from arabsent.metrics.calibration import expected_calibration_error
 from arabsent.metrics.confusion import class_figures, intervals, overall_figures
-from arabsent.metrics.ranking import area_under_roc, mean_area, roc_curve
+from arabsent.metrics.probabilities import (
+    area_under_roc,
+    expected_calibration_error,
+    mean_area,
+    roc_curve,
+)
 
 OVERALL = (
     "accuracy",

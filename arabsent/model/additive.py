@@ -15,7 +15,7 @@ _BIAS_SCALE = 3.0
 
 
 @dataclass
-class Source:
+class TableFeatures:
     """Dense features that come from a table, so that their weights can be folded back into one."""
 
     table: TermTable
@@ -40,7 +40,7 @@ class AdditiveFit:
     def __init__(
         self,
         terms: Terms,
-        sources: Sequence[Source],
+        sources: Sequence[TableFeatures],
         extra: np.ndarray,
         targets: np.ndarray,
         weights: np.ndarray,

@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from arabsent.errors import ArabsentError
 from arabsent.inputs import Texts, as_texts
-from arabsent.labels.encoding import check_class_count, encode_labels, label_array
+from arabsent.labels.encoding import check_class_count, checked_weights, encode_labels, label_array
 from arabsent.model.explaining import Weighted, explain, strongest_words
 from arabsent.model.scorer import Scorer
 from arabsent.text.base import TextEstimator
@@ -93,20 +93,18 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
         texts, labels = as_texts(X), np.asarray(classes)
         check_class_count(labels)
         targets = np.asarray(probabilities, dtype=np.float32)
-        weights = np.ones(len(texts)) if sample_weight is None else np.asarray(sample_weight, float)
-        if targets.shape != (len(texts), len(labels)) or weights.shape != (len(texts),):
+        if targets.shape != (len(texts), len(labels)):
             raise ArabsentError(
-                f"There are {len(texts):,} texts, but {len(targets):,} labels and "
-                f"{weights.size:,} weights; each text needs one, over {len(labels)} classes."
+                f"There are {len(texts):,} texts, but {len(targets):,} labels; each text needs "
+                f"one, over {len(labels)} classes."
             )
+        weights = checked_weights(sample_weight, len(texts))
         if not ((targets >= 0).all() and np.allclose(targets.sum(axis=1), 1, atol=0.01)):
             raise ArabsentError("Each row of probabilities must add up to one.")
-        if not (np.isfinite(weights).all() and weights.min() >= 0):
-            raise ArabsentError("sample_weight must be finite and not negative.")
         if not (isinstance(self.C, Real) and 0 < float(self.C) < np.inf):
             raise ArabsentError(f"C must be a positive number, not {self.C!r}.")
         used = np.flatnonzero(weights)
-        if not len(used) or not has_text(texts).any():
+        if not has_text(texts)[used].any():
             raise ArabsentError("There is nothing to learn from: no text has a word and a weight.")
 
         order = np.argsort(labels, kind="stable")
@@ -118,7 +116,7 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
             self._favour(labels, targets @ weights[used]),
             *self._pretrained(),
             self.C,
-            check_random_state(self.random_state),
+            check_random_state(self.random_state).randint(2**31 - 1),
             self.n_jobs,
         )
         # A word that one text holds may be a name or a secret, so it is never written out.
@@ -232,15 +230,14 @@ def balanced_favour(sizes: np.ndarray) -> np.ndarray:
 
 def predict_proba_together(
     models: Sequence[Any], texts: Texts
-) -> tuple[list[np.ndarray], np.ndarray]:
-    """Several models' probabilities, and whether each text has anything to judge.
+) -> tuple[list[np.ndarray | None], np.ndarray]:
+    """The probabilities of the default classifiers that normalise alike, from one pass.
 
-    Default classifiers that normalise alike share that work. Any other model is simply asked.
+    Any other model gets None. Last comes whether each text has anything to judge.
     """
-    rows = as_texts(texts)
     scorers = {n: m._scorer() for n, m in enumerate(models) if type(m) is ArabicClassifier}
     if not scorers:
-        return [model.predict_proba(rows) for model in models], has_text(rows)
+        return [None] * len(models), has_text(texts)
     first = min(scorers)
     characters = scorers[first].characters
     sharing = {n: scorer for n, scorer in scorers.items() if characters.same_as(scorer.characters)}
@@ -248,9 +245,7 @@ def predict_proba_together(
     def score(tokens: Tokens) -> list[np.ndarray]:
         return [tokens.has_text, *(scorer.probabilities(tokens) for scorer in sharing.values())]
 
-    chunks = map_tokens(score, rows, characters, models[first].n_jobs)
+    chunks = map_tokens(score, texts, characters, models[first].n_jobs)
     judged, *results = map(np.concatenate, zip(*chunks, strict=True))
     shared = dict(zip(sharing, results, strict=True))
-    return [
-        shared[n] if n in shared else m.predict_proba(rows) for n, m in enumerate(models)
-    ], judged
+    return [shared.get(n) for n in range(len(models))], judged

@@ -9,12 +9,13 @@ import numpy as np
 
 from arabsent.features.key_index import KeyIndex
 from arabsent.features.term_table import TermTable, add_tables
-from arabsent.features.terms import Terms, count_terms, keys_of_words, text_frequency
+from arabsent.features.terms import count_terms, keys_of_words, text_frequency
 from arabsent.features.vectors import SubwordVectors
-from arabsent.model.additive import AdditiveFit, Source
+from arabsent.model.additive import AdditiveFit, TableFeatures
 from arabsent.model.calibration import calibrate
 from arabsent.model.knowledge import Knowledge
 from arabsent.model.scorer import Scorer
+from arabsent.splitting import inner_folds
 from arabsent.text.characters import Steps, character_tables
 from arabsent.text.normalizing import Tokens, map_tokens, tokens_of
 from arabsent.text.stop_words import negators
@@ -51,7 +52,7 @@ def fit_scorer(
     vectors: SubwordVectors | None,
     knowledge: Knowledge | None,
     strength: float,
-    rng: np.random.RandomState,
+    seed: int,
     n_jobs: int | None,
 ) -> Fitted:
     """Fit, calibrate on held-out folds, and fold everything into one table.
@@ -64,7 +65,7 @@ def fit_scorer(
     terms = count_terms(chunks, negator_keys, min_count=1 if len(texts) < _FEW_TEXTS else 2)
     sources = _sources(chunks, vectors, knowledge)
 
-    held_out = _held_out_folds(terms, targets, rng)
+    held_out = _held_out_folds(texts, targets, seed)
     favour = favour / np.average(favour @ targets, weights=row_weights)
     weights = np.vstack([np.ones(len(texts)), ~held_out]) * row_weights * (favour @ targets)
     weights *= strength * (_LOSS_WEIGHT_WITH_SCORES if knowledge else _LOSS_WEIGHT_ALONE)
@@ -105,20 +106,20 @@ def as_stored(table: TermTable) -> TermTable:
 
 def _sources(
     chunks: list[Tokens], vectors: SubwordVectors | None, knowledge: Knowledge | None
-) -> list[Source]:
+) -> list[TableFeatures]:
     sources = []
     if vectors:
         features = np.vstack([vectors.table.sums(chunk).scaled() for chunk in chunks])
-        sources.append(Source(vectors.table, features, _VECTOR_SCALE))
+        sources.append(TableFeatures(vectors.table, features, _VECTOR_SCALE))
     if knowledge:
         features = np.vstack([knowledge.held_out_scores(chunk) for chunk in chunks])
         scale = np.r_[np.full(features.shape[1] - 1, _SCORE_SCALE), 0]
-        sources.append(Source(knowledge.scores, features, scale.astype(np.float32)))
+        sources.append(TableFeatures(knowledge.scores, features, scale.astype(np.float32)))
     return sources
 
 
 def _foreign_column(
-    knowledge: Knowledge | None, sources: list[Source], log_lengths: np.ndarray
+    knowledge: Knowledge | None, sources: list[TableFeatures], log_lengths: np.ndarray
 ) -> tuple[np.ndarray | None, tuple[float, float]]:
     """The knowledge's test for other languages, unless the training texts themselves fail it."""
     if knowledge:
@@ -129,13 +130,10 @@ def _foreign_column(
     return None, (_NEVER_FOREIGN, 0.0)
 
 
-def _held_out_folds(terms: Terms, targets: np.ndarray, rng: np.random.RandomState) -> np.ndarray:
-    """(fold, text): which texts each fold leaves out. Stratified, with duplicates together."""
-    signature = terms.counts @ rng.random_sample(terms.counts.shape[1])
-    _, first, group = np.unique(signature.round(9), return_index=True, return_inverse=True)
-    label = targets.argmax(axis=0)[first]
-    rank = np.argsort(np.lexsort((rng.random_sample(len(first)), label)))
-    folds = 4 if len(group) < _MANY_TEXTS else 1
-    # A class with one text could only be missed, which would say nothing about the others.
-    testable = np.bincount(label)[label] > 1
-    return (rank[group] % 4 == np.arange(folds)[:, None]) & testable[group]
+def _held_out_folds(texts: list[str], targets: np.ndarray, seed: int) -> np.ndarray:
+    """(fold, text): which texts each fold leaves out."""
+    splits = inner_folds(texts, targets.argmax(axis=0), 4, seed)
+    held_out = np.zeros((len(splits), len(texts)), dtype=bool)
+    for fold, (_, tested) in enumerate(splits):
+        held_out[fold, tested] = True
+    return held_out if len(texts) < _MANY_TEXTS else held_out[:1]

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 from sklearn.utils.validation import check_is_fitted
 
-from arabsent.errors import ArabsentError
 from arabsent.neural import check_transformers
 from arabsent.text.base import TextEstimator
 
@@ -27,10 +26,6 @@ class BertEstimator(TextEstimator):
         # The device belongs to this computer, not to the model.
         params = self.get_params() | {"model": os.fspath(self.model), "device": None}
         return {"params": params, "files": self.network_.export_files()}
-
-    def _check_choice(self, name: str, choices: tuple[str | None, ...]) -> None:
-        if (value := getattr(self, name)) not in choices:
-            raise ArabsentError(f"{name} must be {' or '.join(map(repr, choices))}, not {value!r}.")
 
 
 def network_type() -> "type[TextNetwork]":

@@ -12,7 +12,7 @@ import torch
 import transformers
 from safetensors import SafetensorError
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import ArabsentError, first_line
 from arabsent.neural.runtime import seeded
 
 _DESCRIPTION = ("config.json", "tokenizer.json", "tokenizer_config.json")
@@ -31,8 +31,6 @@ def read_description(model: str | os.PathLike[str]) -> tuple[Any, Any]:
         config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
         if getattr(config, "quantization_config", None):  # Quantizers fetch kernels from the hub.
             raise ArabsentError(f"{name} is quantized. Use the model that it was made from.")
-        # A config can also name a kernel on the hub as its way to compute attention.
-        config._attn_implementation = config._experts_implementation = None
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
     # Without its files, a tokenizer is built all the same, and reads every word as unknown.
     if len(tokenizer) <= len(tokenizer.all_special_ids) + 1:
@@ -54,6 +52,9 @@ def read_weights(
             config=config,
             state_dict=tensors,
             dtype=torch.float32,
+            # A config could name a kernel on the hub for these. None is the library's own choice.
+            attn_implementation=None,
+            experts_implementation=None,
             weights_only=True,
             trust_remote_code=False,
             output_loading_info=True,
@@ -118,7 +119,7 @@ def _reading(name: str) -> Iterator[None]:
     except ArabsentError:
         raise
     except _UNREADABLE as error:
-        reason = str(error).strip().partition("\n")[0]
+        reason = first_line(error)
         if "trust_remote_code" in str(error):
             reason = "it brings its own code, which arabsent never runs."
         elif isinstance(error, pickle.UnpicklingError):

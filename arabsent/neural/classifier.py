@@ -12,13 +12,14 @@ from sklearn.utils import check_random_state, check_scalar
 from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.validation import check_is_fitted
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import ArabsentError, check_choice
 from arabsent.inputs import Texts, as_texts
 from arabsent.labels.encoding import encode_labels, label_array
 from arabsent.neural import DEFAULT_ENCODER
 from arabsent.neural.base import POOLINGS, BertEstimator, network_type
 from arabsent.neural.schedule import Schedule
-from arabsent.neural.splits import held_out
+from arabsent.splitting import hold_out
+from arabsent.text.duplicates import duplicate_groups
 
 HEADS = ("linear", "dense")
 
@@ -139,7 +140,7 @@ class BertClassifier(ClassifierMixin, BertEstimator):
         if len(labels) != len(texts):
             raise ArabsentError(f"There are {len(texts):,} texts, but {len(labels):,} labels.")
         seed = int(check_random_state(self.random_state).randint(2**31))
-        held = held_out([texts], labels, self.validation_fraction, seed)
+        held = hold_out(duplicate_groups(texts), labels, self.validation_fraction, seed)
         schedule = Schedule(
             rows=int(np.count_nonzero(~held)),
             epochs=self.epochs,
@@ -195,9 +196,9 @@ class BertClassifier(ClassifierMixin, BertEstimator):
         return self
 
     def _check_params(self) -> None:
-        self._check_choice("head", HEADS)
-        self._check_choice("pooling", POOLINGS)
-        self._check_choice("class_weight", ("balanced", None))
+        check_choice("head", self.head, HEADS)
+        check_choice("pooling", self.pooling, POOLINGS)
+        check_choice("class_weight", self.class_weight, ("balanced", None))
         for name in ("dropout", "validation_fraction"):
             share = getattr(self, name)
             check_scalar(share, name, numbers.Real, min_val=0, max_val=1, include_boundaries="left")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import ArabsentError, ArabsentWarning
 
 
 class Family(Enum):
@@ -97,10 +97,7 @@ class Repertoire:
         if (source, target) in self.taught:
             return
         written = {old for _, old in self.taught if self._token(old) == self._token(target)}
-        cure = (
-            "Fine-tune it on parallel text: "
-            f"arabsent translator train PAIRS --from {source} --to {target} -o FOLDER."
-        )
+        cure = "Fine-tune it on parallel text, with `arabsent translator train` or `fine_tune`."
         if in_arabic_script(target):
             cure += (
                 " Or use a model that knows the dialects, such as "
@@ -119,7 +116,7 @@ class Repertoire:
         if self.family is Family.MBART_25:
             raise ArabsentError(f"{untaught}, and an mBART-25 cannot translate until it is. {cure}")
         if self.taught:
-            warnings.warn(f"{untaught}, so check what it writes.", stacklevel=2)
+            warnings.warn(ArabsentWarning(f"{untaught}, so check what it writes."), stacklevel=2)
 
     def after_learning(self, source: str, target: str) -> list[Direction]:
         """What `taught` becomes. A dialect displaces any other that has the same token."""

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import torch
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import ArabsentError, Setting, check_choice
 
 
 def pick_device(name: str | None) -> torch.device:
@@ -17,18 +17,23 @@ def pick_device(name: str | None) -> torch.device:
         present.insert(0, "mps")
     if name is None:
         return torch.device(next((kind for kind in ("cuda", "mps") if kind in present), "cpu"))
-    if name not in ["cpu", *present]:
-        raise ArabsentError(f"There is no device {name!r}. Use {' or '.join(['cpu', *present])}.")
+    check_choice("device", name, ["cpu", *present])
     return torch.device(name)
 
 
 @contextmanager
-def enough_memory(cure: str) -> Iterator[None]:
-    """Turn an accelerator's lack of memory into one line that gives the `cure`."""
+def enough_memory(*, training: bool = False) -> Iterator[None]:
+    """Turn an accelerator's lack of memory into one line that gives the cure."""
     try:
         yield
     except torch.OutOfMemoryError as error:
-        raise ArabsentError(f"The GPU ran out of memory. {cure}") from error
+        cure = "a smaller {batch_size}, or {device}" if training else "{device}"
+        raise ArabsentError(
+            f"The GPU ran out of memory. Use {cure}.",
+            "gpu_memory",
+            device=Setting("device", "cpu"),
+            batch_size=Setting("batch_size"),
+        ) from error
 
 
 @contextmanager

@@ -21,7 +21,7 @@ from arabsent.neural.batching import TokenIds, by_length, padded
 from arabsent.neural.languages import Direction, Family, Repertoire
 from arabsent.neural.runtime import enough_memory, pick_device
 from arabsent.neural.schedule import Schedule
-from arabsent.neural.training import Measures, ResumeFile, fine_tune
+from arabsent.neural.training import Measures, SavedTraining, fine_tune
 
 _MAX_TOKENS = 256
 _LABEL_SMOOTHING = 0.1
@@ -54,7 +54,7 @@ class Seq2Seq:
         self.forced_first = None if starts_from_language else language
 
     @cached_property
-    @enough_memory("Use the device cpu.")
+    @enough_memory()
     def network(self) -> Any:
         kinds = MODEL_FOR_SEQ_TO_SEQ_CAUSAL_LM_MAPPING
         network = checkpoints.read_weights(kinds, self.config, self.repertoire.model)
@@ -118,7 +118,7 @@ class Seq2Seq:
         training: tuple[TokenIds, TokenIds],
         validation: tuple[TokenIds, TokenIds],
         schedule: Schedule,
-        resume: ResumeFile,
+        resume: SavedTraining,
         verbose: bool,
     ) -> tuple[list[Measures], int]:
         """Train on tokenized pairs. Returns as `fine_tune` does."""
@@ -152,7 +152,7 @@ class Seq2Seq:
             for file in sorted(Path(draft).iterdir(), key=lambda file: file.name == "config.json"):
                 file.replace(folder / file.name)
 
-    @enough_memory("Use the device cpu.")
+    @enough_memory()
     def _generate(self, sources: TokenIds, beams: int) -> list[str]:
         ids, mask = padded(sources, self.tokenizer.pad_token_id, self.device)
         # Only a loop gets this far. Each text has its own limit, so its batch changes nothing.

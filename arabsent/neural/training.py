@@ -1,10 +1,9 @@
 """The fine-tuning loop: AdamW, early stopping on the best weights, and resuming."""
 
 import pickle
-import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from arabsent.neural.batching import shuffled
 from arabsent.neural.runtime import enough_memory, seeded
 from arabsent.neural.schedule import Schedule
 from arabsent.running.progress import progress_bar
+from arabsent.running.resuming import SavedWork
 
 Measures = dict[str, float]
 
@@ -31,37 +31,28 @@ class _Run:
     best_weights: list[torch.Tensor] = field(default_factory=list)
 
 
-@dataclass
-class ResumeFile:
-    """Where an unfinished run is kept. `identity` tells it from runs on other data or settings."""
+class SavedTraining(SavedWork):
+    """An unfinished run, in torch's format. It may stand for days, so it is never written over."""
 
-    path: Path
-    identity: str
-    _next_write: float = 0.0
-
-    def read(self) -> dict[str, Any] | None:
-        if not self.path.exists():
-            return None
-        try:
-            saved = torch.load(self.path, map_location="cpu", weights_only=True)
-        except (RuntimeError, EOFError, OSError, pickle.UnpicklingError):
-            raise ArabsentError(f"{self.path} is damaged. Delete it to start again.") from None
-        if saved["identity"] != self.identity:
+    def load(self) -> Any:
+        state = super().load()
+        if state is None and self.path.exists():
             raise ArabsentError(
-                f"{self.path} holds an unfinished run with other data or settings. "
-                "Repeat that run's command to finish it, or delete the file to start again."
+                f"{self.path} holds an unfinished run with other data or settings, or is damaged. "
+                "Repeat that run to finish it, or delete the file to start again."
             )
-        return saved
+        return state
 
-    def write_if_due(self, **state: Any) -> None:
-        # A large model's state is gigabytes, so writing it is held to a tenth of the time.
-        if (start := time.monotonic()) >= self._next_write:
-            with atomic_write(self.path) as file:
-                torch.save({"identity": self.identity, **state}, file)
-            self._next_write = start + 10 * (time.monotonic() - start)
+    def _read(self) -> Any:
+        with suppress(RuntimeError, EOFError, pickle.UnpicklingError):
+            return torch.load(self.path, map_location="cpu", weights_only=True)
+
+    def _write(self, content: Any) -> None:
+        with atomic_write(self.path) as file:
+            torch.save(content, file)
 
 
-@enough_memory("Use a smaller batch size, or the device cpu.")
+@enough_memory(training=True)
 def fine_tune(
     network: torch.nn.Module,
     schedule: Schedule,
@@ -69,7 +60,7 @@ def fine_tune(
     loss: Callable[[np.ndarray], torch.Tensor],
     validate: Callable[[], Measures] | None,
     *,
-    resume: ResumeFile | None = None,
+    resume: SavedTraining | None = None,
     verbose: bool = False,
 ) -> tuple[list[Measures], int]:
     """Train `network` in place. Return every validation, and the step whose weights it keeps.
@@ -83,7 +74,7 @@ def fine_tune(
     halved = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
 
     run = _Run()
-    if resume and (saved := resume.read()):
+    if resume and (saved := resume.load()):
         run = _Run(**saved["run"])
         _restore(weights, saved["weights"])
         optimizer.load_state_dict(saved["optimizer"])
@@ -114,7 +105,7 @@ def fine_tune(
                 break
             if resume:
                 state = {"weights": weights, "optimizer": optimizer.state_dict()}
-                resume.write_if_due(run=vars(run), **state)
+                resume.save_if_due(state | {"run": vars(run)})
 
     network.eval()
     if run.best is None:

@@ -1,7 +1,5 @@
 """Translating posts into and out of Arabic dialects, and teaching a model to."""
 
-import hashlib
-import json
 import numbers
 import os
 import warnings
@@ -14,16 +12,17 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.utils import check_scalar
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import ArabsentError, ArabsentWarning
 from arabsent.inputs import Texts, as_texts
 from arabsent.neural import DEFAULT_TRANSLATOR, check_transformers, flags, markup
-from arabsent.neural.journal import append_to_journal, read_journal
 from arabsent.neural.languages import Direction, direction_between, in_arabic_script
 from arabsent.neural.schedule import Schedule
 from arabsent.neural.scores import TranslationScores, score_translations
-from arabsent.neural.splits import held_out
 from arabsent.running.progress import progress_bar
+from arabsent.running.resuming import SavedWork, file_stamp, fingerprint
+from arabsent.splitting import hold_out
 from arabsent.text.base import TextToText
+from arabsent.text.duplicates import duplicate_groups
 
 if TYPE_CHECKING:
     from arabsent.neural.seq2seq import Seq2Seq
@@ -95,23 +94,28 @@ class Translator(TextToText):
     def translate(self, texts: Texts, journal: Path | None = None) -> list[Translation]:
         """Return each text's translation with its flag.
 
-        Work is written to the file `journal` as it is done, and what is found there is not
-        repeated. Put `fingerprint()` in its name, so that no other model's work is taken for it.
+        Work is written to the file `journal` as it is done, and what this translator left there
+        is not repeated. Put `fingerprint()` in its name, so that no other writes over it.
         """
         seq2seq = _open(*self._settings(), _version(self.model))
         seq2seq.repertoire.check(*seq2seq.direction)
         posts = [markup.take_apart(text) for text in as_texts(texts)]
         phrases = dict.fromkeys(p for post in posts for part in post for p in part.phrases())
-        known = read_journal(journal) if journal else {}
+        saved = SavedWork(Path(journal), self.fingerprint()) if journal else None
+        known = (saved and saved.load()) or {}
         due = [phrase for phrase in phrases if phrase not in known]
         done = len(phrases) - len(due)
         title = "Resuming" if done else "Translating"
         with progress_bar(title, "sentences", len(phrases), done=done, shown=self.verbose) as bar:
-            for batch in seq2seq.translate(due, self.beams):
-                if journal:
-                    append_to_journal(journal, batch)
-                known |= batch
-                bar.update(len(batch))
+            try:
+                for batch in seq2seq.translate(due, self.beams):
+                    known |= batch
+                    bar.update(len(batch))
+                    if saved:
+                        saved.save_if_due(known)
+            finally:
+                if saved and known:
+                    saved.save(known)
         into_arabic = in_arabic_script(seq2seq.direction[1])
         return [_assemble(post, known, into_arabic) for post in posts]
 
@@ -160,13 +164,13 @@ class Translator(TextToText):
         sources, targets = self._pairs(sources, targets)
         folder = _output_folder(folder, self.model)
         from arabsent.neural.seq2seq import Seq2Seq
-        from arabsent.neural.training import ResumeFile
+        from arabsent.neural.training import SavedTraining
 
         _open.cache_clear()  # Training needs the memory, and a model of its own to change.
         seq2seq = Seq2Seq(*self._settings())
         tokens = seq2seq.tokenize_pairs(sources, targets)
         usable = _within(seq2seq.max_tokens, *tokens)
-        held = held_out([sources, targets], usable, HELD_OUT_SHARE, seed)
+        held = hold_out(duplicate_groups(sources, targets), usable, HELD_OUT_SHARE, seed)
         training, validation = np.flatnonzero(usable & ~held), np.flatnonzero(usable & held)
         if not len(validation):
             raise ArabsentError("There are too few different pairs to hold a tenth of them out.")
@@ -180,18 +184,18 @@ class Translator(TextToText):
             patience=patience,
             seed=seed,
         )
-        identity = _digest(self._origin(), astuple(schedule), sources, targets)
+        identity = fingerprint(self._origin(), astuple(schedule), sources, targets)
 
         def tokens_of(rows: np.ndarray) -> tuple[list[Any], list[Any]]:
             return [tokens[0][row] for row in rows], [tokens[1][row] for row in rows]
 
         folder.mkdir(exist_ok=True)
-        resume = ResumeFile(folder / UNFINISHED, identity)
+        resume = SavedTraining(folder / UNFINISHED, identity)
         history, best_step = seq2seq.learn(
             tokens_of(training), tokens_of(validation), schedule, resume, self.verbose
         )
         seq2seq.save(folder)
-        resume.path.unlink(missing_ok=True)
+        resume.remove()
         del seq2seq
 
         tuned = clone(self).set_params(model=os.fspath(folder))
@@ -200,7 +204,7 @@ class Translator(TextToText):
 
     def fingerprint(self) -> str:
         """A short name that changes with anything that changes the translations."""
-        return _digest(self._origin(), self.beams)
+        return fingerprint(self._origin(), self.beams)
 
     def _settings(self) -> tuple[str, Direction, str | None]:
         check_transformers()
@@ -221,7 +225,8 @@ class Translator(TextToText):
         if not whole:
             raise ArabsentError("There is no pair with a text on both sides.")
         if blank := len(sides[0]) - len(whole):
-            warnings.warn(f"Pairs left out for a blank side: {blank:,}.", stacklevel=3)
+            warning = ArabsentWarning(f"Pairs left out for a blank side: {blank:,}.")
+            warnings.warn(warning, stacklevel=3)
         sides = [source for source, _ in whole], [target for _, target in whole]
         for language, side in zip(self._settings()[1], sides, strict=True):
             if flags.mostly_arabic(" ".join(side)) != in_arabic_script(language):
@@ -244,14 +249,10 @@ def _version(model: str | os.PathLike[str]) -> tuple[Any, ...]:
     """What tells a folder's model from any other. Empty for a name on the hub."""
     files = sorted(Path(model).glob("*")) if Path(model).is_dir() else []
     return tuple(
-        (str(file.resolve()), file.stat().st_size, file.stat().st_mtime_ns)
+        (str(file.resolve()), file_stamp(file))
         for file in files
         if file.name == "config.json" or file.suffix in (".safetensors", ".bin")
     )
-
-
-def _digest(*parts: Any) -> str:
-    return hashlib.sha256(json.dumps(parts, default=str).encode()).hexdigest()[:12]
 
 
 def _assemble(post: list[markup.Sentence], known: dict[str, str], into_arabic: bool) -> Translation:
@@ -269,7 +270,8 @@ def _within(limit: int, sources: Any, targets: Any) -> np.ndarray:
     """Mark the pairs that fit the model. Cutting the others would teach it to drop or invent."""
     fits = np.array([max(map(len, pair)) <= limit for pair in zip(sources, targets, strict=True)])
     if long := np.count_nonzero(~fits):
-        warnings.warn(f"Pairs left out for having over {limit} tokens: {long:,}.", stacklevel=3)
+        warning = ArabsentWarning(f"Pairs left out for having over {limit} tokens: {long:,}.")
+        warnings.warn(warning, stacklevel=3)
     return fits
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from arabsent.errors import check_choice
 from arabsent.inputs import Texts, as_texts
 from arabsent.neural import DEFAULT_ENCODER
 from arabsent.neural.base import POOLINGS, BertEstimator, network_type
@@ -51,7 +52,7 @@ class BertVectorizer(TransformerMixin, BertEstimator):
         """Load the encoder, downloading it if need be. Nothing is learned from `X`."""
         network = network_type()
         as_texts(X)
-        self._check_choice("pooling", POOLINGS)
+        check_choice("pooling", self.pooling, POOLINGS)
         self.network_ = network.read(self.model, self.pooling, self.max_length, self.device)
         return self
 
@@ -73,6 +74,6 @@ class BertVectorizer(TransformerMixin, BertEstimator):
     def from_state(cls, state: dict[str, Any]) -> Self:
         """Rebuild what `export_state` gave."""
         self = cls(**state["params"])
-        self._check_choice("pooling", POOLINGS)
+        check_choice("pooling", self.pooling, POOLINGS)
         self.network_ = network_type().from_files(state["files"], self.max_length, self.pooling)
         return self

@@ -11,15 +11,15 @@ from arabsent.features.scaling import VectorScaler
 from arabsent.pipelines.spec import PipelineSpec
 from arabsent.text.normalizer import ArabicNormalizer
 
-Steps = list[tuple[str, Any]]
+NamedSteps = list[tuple[str, Any]]
 
 # Keeps a linear model's weights, and its solver's copies of them, within a laptop's memory.
 _MAX_NGRAMS = 200_000
 
 
-def feature_steps(spec: PipelineSpec, trust_pickle: bool, seed: int | None) -> Steps:
+def feature_steps(spec: PipelineSpec, trust_pickle: bool, seed: int | None) -> NamedSteps:
     """From raw texts to what the classifier reads: a matrix, or texts again."""
-    steps: Steps = []
+    steps: NamedSteps = []
     if "arabizi" in spec.preprocess:
         from arabsent.text.arabizi import ArabiziTransliterator
 
@@ -50,8 +50,8 @@ def _branch_names(spec: PipelineSpec) -> list[str]:
     return [name if names.count(name) == 1 else f"{name}{n}" for n, name in enumerate(names, 1)]
 
 
-def _word_steps(preprocess: tuple[str, ...]) -> Steps:
-    steps: Steps = []
+def _word_steps(preprocess: tuple[str, ...]) -> NamedSteps:
+    steps: NamedSteps = []
     if "camel" in preprocess or "camel-lemmas" in preprocess:
         from arabsent.text.camel import CamelPreprocessor
 
@@ -71,7 +71,9 @@ def _word_steps(preprocess: tuple[str, ...]) -> Steps:
     return steps
 
 
-def _branch(name: str, detail: str, words: Steps, trust_pickle: bool, seed: int | None) -> Steps:
+def _branch(
+    name: str, detail: str, words: NamedSteps, trust_pickle: bool, seed: int | None
+) -> NamedSteps:
     if name in ("bow", "tfidf", "chars"):
         from arabsent.features.ngrams import NgramVectorizer
 

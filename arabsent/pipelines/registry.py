@@ -7,7 +7,7 @@ imported. Modules load when their type is met, which keeps loading a shipped mod
 from importlib import import_module
 from typing import Any
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import ArabsentError, Setting
 
 # Types with `export_state` and `from_state`, and their modules.
 SAVED = {
@@ -94,7 +94,9 @@ def export(estimator: Any, *, allow_training_rows: bool = False) -> tuple[str, d
         refuse(name)
     if getattr(estimator, "holds_training_rows", False) and not allow_training_rows:
         raise ArabsentError(
-            f"{TRAINING_ROWS_NOTICE} To save it all the same, pass allow_training_rows=True."
+            TRAINING_ROWS_NOTICE + " To save it all the same, pass {setting}.",
+            "holds_training_rows",
+            setting=Setting("allow_training_rows", True),
         )
     return name, estimator.export_state()
 

@@ -1,12 +1,12 @@
 """A choice of pipeline: its names parsed and checked, before anything is imported or read."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import product
 from typing import Any, Self
 
-from arabsent.errors import ArabsentError, check_extra
+from arabsent.errors import ArabsentError, Setting, check_choice, check_extra
 from arabsent.pipelines import names
 
 Names = str | Sequence[str]
@@ -14,6 +14,13 @@ Names = str | Sequence[str]
 # A plus sign may also be part of a path, so it parts features only where it ends no `name:PATH`.
 _FEATURE = re.compile(
     rf"(?:vectors|bert):.+?(?=\+(?:{'|'.join(names.FEATURES)})(?:[:+]|$)|$)|[^+]+"
+)
+_CLASSIFIERS = (
+    *names.TEXT_CLASSIFIERS,
+    *names.CLASSIFIERS,
+    "hard:A+B+...",
+    "soft:A+B+...",
+    *names.PRESETS,
 )
 _RIVAL_STEPS = ({"raw", "camel", "camel-lemmas"}, {"light-stem", "root-stem"})
 
@@ -48,7 +55,7 @@ class PipelineSpec:
         check_bert(classifier, features)
         features, steps = _checked_features(features or ()), _checked_steps(preprocess)
         categories = (categories,) if isinstance(categories, str) else tuple(categories)
-        _check_name(imbalance or "none", names.IMBALANCE, "way to treat imbalance")
+        check_choice("imbalance", imbalance or "none", names.IMBALANCE)
         needs_features = bool(features or categories) or imbalance in ("smote", "smotenc")
         classifier = classifier or ("linear-svm" if needs_features else "default")
         asked = cls(classifier, features, steps, imbalance or "", tune, categories)
@@ -81,9 +88,10 @@ class PipelineSpec:
 
     def _for_features(self) -> Self:
         for member in self.members:
-            _check_member(member, in_vote=bool(self.voting))
+            check_choice("classifier", member, names.CLASSIFIERS if self.voting else _CLASSIFIERS)
         if self.imbalance == "smotenc" and not self.categories:
-            raise ArabsentError("smotenc needs a --category-column; without one, use smote.")
+            wording = "smotenc needs a column in {setting}; without one, use smote."
+            raise ArabsentError(wording, "settings_clash", setting=Setting("categories"))
         features = self.features or "tfidf+chars"
         whole = all(name in names.WHOLE_WORD_FEATURES for name, _ in _split_features(features))
         is_mixed = self.imbalance == "smote" and self.categories
@@ -181,10 +189,10 @@ def _split_features(features: str) -> list[tuple[str, str]]:
 def _checked_features(features: Names) -> str:
     sets = _split_features(features if isinstance(features, str) else "+".join(features))
     for name, detail in sets:
-        _check_name(name, names.FEATURES, "feature set")
+        check_choice("features", name, names.FEATURES)
         details = names.FEATURES[name]
         if detail and details is not None:
-            _check_name(f"{name}:{detail}", [name, *(f"{name}:{d}" for d in details)], "variant")
+            check_choice("features", f"{name}:{detail}", [name, *(f"{name}:{d}" for d in details)])
     return "+".join(f"{name}:{detail}" if detail else name for name, detail in sets)
 
 
@@ -192,21 +200,8 @@ def _checked_steps(preprocess: Names) -> tuple[str, ...]:
     joined = preprocess if isinstance(preprocess, str) else "+".join(preprocess)
     steps = {step.strip() for step in joined.split("+")} - {"", "none"}
     for step in sorted(steps):
-        _check_name(step, names.STEPS, "preprocessing step")
+        check_choice("preprocess", step, names.STEPS)
     for rivals in _RIVAL_STEPS:
         if len(steps & rivals) > 1:
             raise ArabsentError(f"Choose only one of {' and '.join(sorted(steps & rivals))}.")
     return tuple(step for step in names.STEPS if step in steps)
-
-
-def _check_member(name: str, in_vote: bool) -> None:
-    if in_vote:
-        _check_name(name, names.CLASSIFIERS, "member of a vote")
-    else:
-        known = [*names.TEXT_CLASSIFIERS, *names.CLASSIFIERS, *names.PRESETS]
-        _check_name(name, [*known, "hard:A+B+...", "soft:A+B+..."], "classifier")
-
-
-def _check_name(name: str, known: Collection[str], what: str) -> None:
-    if name not in known:
-        raise ArabsentError(f"{name!r} is not a {what}. Choose from: {', '.join(known)}.")

@@ -7,7 +7,7 @@ from typing import Literal, overload
 
 import numpy as np
 
-from arabsent.errors import ArabsentError, listed
+from arabsent.errors import ArabsentError, Notice, Setting
 from arabsent.tables.cells import kind, repeats
 from arabsent.tables.names import NAMES, OTHER_NAMES, hints_at, is_known, name_words
 from arabsent.tables.reading_options import AUTOMATIC, Reading
@@ -42,16 +42,20 @@ def find_column(
     required : bool
         Whether a table without such a column is an error, rather than giving `None`.
     """
-    option = f"--{role}-column"
+    setting = Setting(f"{role}_column")
     if (chosen := getattr(reading, f"{role}_column")) is not None:
-        return named_column(table, chosen, option)
+        return named_column(table, chosen, setting)
     # Spread over the table, since a file is often sorted by its labels.
     rows = np.linspace(0, len(table) - 1, min(len(table), SAMPLE_ROWS)).astype(int)
     sample = _Evidence(table.take(rows), role, reading)
     found = next(filter(None, sample.candidates()), [])
     if len(found) > 1:
         raise ArabsentError(
-            f"Several columns could hold the {role}s: {listed(found)}. Choose one with {option}."
+            "Several columns could hold the {role}s: {choices}. Choose one with {setting}.",
+            f"{role}_column_in_doubt",
+            found,
+            role=role,
+            setting=setting,
         )
     if found:
         if len(table.names) > 1:
@@ -61,16 +65,23 @@ def find_column(
         return None
     if len(table.names) == 1:
         raise ArabsentError(
-            f"No column holds {role}s: the file was read as a single column. If its lines hold "
-            "several cells, give the character between them with --delimiter."
+            "No column holds {role}s: the file was read as a single column. If its lines hold "
+            "several cells, give the character between them with {setting}.",
+            "single_column",
+            role=role,
+            setting=Setting("delimiter"),
         )
     raise ArabsentError(
-        f"No column seems to hold {role}s. Choose one of {listed(table.names)} with {option}."
+        "No column seems to hold {role}s. Choose one of {choices} with {setting}.",
+        f"no_{role}_column",
+        table.names,
+        role=role,
+        setting=setting,
     )
 
 
-def named_column(table: Table, name: str, option: str) -> str:
-    """The column that a user gave to `option`, by its name in any case or by its number."""
+def named_column(table: Table, name: str, setting: Setting | Notice) -> str:
+    """The column that a user gave to `setting`, by its name in any case or by its number."""
     if name in table.columns:
         return name
     alike = [own for own in table.names if name_words(own) == name_words(name) != ()]
@@ -79,7 +90,11 @@ def named_column(table: Table, name: str, option: str) -> str:
     if name.isdecimal() and 1 <= int(name) <= len(table.names):
         return table.names[int(name) - 1]
     raise ArabsentError(
-        f'{option}: there is no column "{name}". The columns are {listed(table.names)}.'
+        '{setting}: there is no column "{name}". The columns are {choices}.',
+        "no_such_column",
+        table.names,
+        setting=setting,
+        name=name,
     )
 
 
@@ -90,7 +105,7 @@ class _Evidence:
         self.table, self.role = table, role
         given = {other: getattr(reading, f"{other}_column") for other in NAMES}
         spoken_for = {
-            named_column(table, name, f"--{other}-column")
+            named_column(table, name, Setting(f"{other}_column"))
             for other, name in given.items()
             if name is not None
         }

@@ -7,10 +7,10 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import pyarrow as pa
-from tqdm import tqdm
 
 from arabsent.errors import ArabsentError
 from arabsent.limits import MAX_TEXT_CHARACTERS
+from arabsent.running.progress import Bar, progress_bar
 from arabsent.tables.columns import find_column
 from arabsent.tables.reading import OpenTable, open_table
 from arabsent.tables.reading_options import AUTOMATIC, Reading
@@ -70,9 +70,7 @@ def add_columns(
             source = stack.enter_context(open_table(path, reading))
             first, own_format, live = source.first, source.format, source.live
             prints_rows = not is_path(output) and sys.stdout.isatty()
-            bar = tqdm(
-                unit=" rows", unit_scale=True, disable=prints_rows or None, leave=False, delay=0.5
-            )
+            bar = progress_bar("", "rows", shown=False if prints_rows else None)
             batches = _with_progress(source, stack.enter_context(bar))
         text_column = find_column(first, "text", reading)
 
@@ -129,7 +127,7 @@ def _written_behind(write: Write, threads: Executor) -> Iterator[Write]:
         last.result()
 
 
-def _with_progress(source: OpenTable, bar: tqdm) -> Iterator[Table]:
+def _with_progress(source: OpenTable, bar: Bar) -> Iterator[Table]:
     for batch in source:
         yield batch
         bar.total = source.estimated_rows()

@@ -4,7 +4,7 @@ import logging
 from dataclasses import replace
 from typing import NamedTuple
 
-from arabsent.errors import ArabsentError, listed
+from arabsent.errors import ArabsentError, Setting, listed, settings
 from arabsent.labels.spellings import fold_labels, label_key
 from arabsent.limits import MAX_CLASSES
 from arabsent.tables.columns import find_column
@@ -44,8 +44,12 @@ def read_labelled(path: Input, reading: Reading = AUTOMATIC) -> Labelled:
     texts, labels = table.texts(text_column), _checked_labels(table, label_column)
     if label_column == text_column:
         raise ArabsentError(
-            f'The column "{text_column}" cannot hold both the texts and the labels. '
-            "Name them with --text-column and --label-column."
+            'The column "{name}" cannot hold both the texts and the labels. '
+            "Name them with {text_column} and {label_column}.",
+            "one_column_for_both",
+            table.names,
+            name=text_column,
+            **settings("text_column", "label_column"),
         )
     kept = [row for row, label in enumerate(labels) if label and texts[row].strip()]
     if not kept:
@@ -66,8 +70,14 @@ def _checked_labels(table: Table, name: str) -> list[str]:
         classes.add(label_key(label))
         if len(classes - {""}) > MAX_CLASSES:
             raise ArabsentError(
-                f'The column "{name}" has over {MAX_CLASSES} different labels, such as '
-                f"{listed([label])}; the limit is {MAX_CLASSES} classes. If it holds texts or "
-                "ids, name the column of labels with --label-column."
+                'The column "{name}" has over {limit} different labels, such as {label}; the limit '
+                "is {limit} classes. If it holds texts or ids, name the column of labels with "
+                "{setting}.",
+                "too_many_classes",
+                table.names,
+                name=name,
+                limit=MAX_CLASSES,
+                label=listed([label]),
+                setting=Setting("label_column"),
             )
     return fold_labels(cells)

@@ -5,6 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from arabsent.inputs import Texts, as_texts
+from arabsent.text.normalizing import normalize
+
 _LINKS_AND_MENTIONS = re.compile(r"https?://\S+|@\w+")
 
 
@@ -20,13 +23,17 @@ def first_copies(texts: Sequence[str]) -> np.ndarray:
     return np.array(rows, dtype=int)
 
 
-def linked_groups(columns: Sequence[Sequence[str]]) -> np.ndarray:
-    """Number the rows so that those with a text in common, in any column, share the number."""
+def duplicate_groups(*columns: Texts) -> np.ndarray:
+    """Number the rows so that those with a text in common, in any column, share the number.
+
+    Copies have the same letters, either as written or once normalised, so a retweet or a
+    stretched word does not hide one.
+    """
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
-    size = len(columns[0])
-    rows = np.tile(np.arange(size), len(columns))
-    copies = np.concatenate([first_copies(texts) for texts in columns])
+    forms = [form for texts in map(as_texts, columns) for form in (texts, normalize(texts))]
+    size = len(forms[0])
+    rows, copies = np.tile(np.arange(size), len(forms)), np.hstack(list(map(first_copies, forms)))
     links = coo_array((np.ones(len(rows)), (rows, copies)), shape=(size, size))
     return connected_components(links, directed=False)[1]

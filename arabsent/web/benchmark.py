@@ -11,10 +11,10 @@ from arabsent import __version__
 from arabsent.atomic import atomic_write
 from arabsent.errors import ArabsentError
 from arabsent.jobs.result_formats import as_json, as_markdown, as_table
-from arabsent.jobs.results import Ranking, Result, means, rankings
 from arabsent.metrics.display import figure, interval
 from arabsent.tables import check_output, write_table
 from arabsent.tables.writing import output_format
+from arabsent.validation.results import Leaderboard, Result, leaderboards, means
 from arabsent.web.rendering import render
 
 
@@ -22,7 +22,7 @@ def as_html(results: Sequence[Result]) -> str:
     """One self-contained page, with each pipeline's ROC curves and confusion matrix."""
     return render(
         "benchmark.html",
-        rankings=rankings(results),
+        leaderboards=leaderboards(results),
         means=means(results),
         version=__version__,
         figure=figure,
@@ -64,8 +64,8 @@ def _points(curve: np.ndarray) -> str:
     return " ".join(f"{100 * x:.1f},{100 * (1 - y):.1f}" for x, y in curve)
 
 
-def _axis(ranking: Ranking) -> tuple[int, int]:
+def _axis(board: Leaderboard) -> tuple[int, int]:
     """Round ends, from 0 to 100, that hold every pipeline's interval of macro-F1."""
-    ends = [end for _, scores in ranking.scored for end in scores.intervals["macro_f1"]]
+    ends = [end for _, scores in board.scored for end in scores.intervals["macro_f1"]]
     low = min(10 * math.floor(10 * min(ends)), 90)
     return low, max(10 * math.ceil(10 * max(ends)), low + 10)

@@ -20,7 +20,7 @@ from starlette.routing import Route
 
 from arabsent import __version__
 from arabsent.archive.shipped import SHIPPED_MODELS
-from arabsent.errors import ArabsentError
+from arabsent.errors import ArabsentError, settings
 from arabsent.jobs.scoring import Models
 from arabsent.jobs.serving import MAX_BATCH_TEXTS, Service
 from arabsent.tables import Reading, Upload
@@ -51,7 +51,11 @@ def serve(
         listener = socket.create_server((host, port), family=family, backlog=2048)
     except OSError as error:
         raise ArabsentError(
-            f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --port or --host."
+            "Cannot listen on {address}: {why}. Try another {port} or {host}.",
+            "cannot_listen",
+            address=f"{host}, port {port}",
+            why=error.strerror,
+            **settings("port", "host"),
         ) from error
     with listener:
         # Inherited by each connection. Without it, an answer's body waits 40 ms behind its header.
@@ -105,7 +109,9 @@ def create_app(
 class _Endpoints:
     def __init__(self, service: Service, say: Wording) -> None:
         self.service, self.say = service, say
-        self.is_quick = all(hasattr(model, "scorer_") for model in service.models.values())
+        self.is_quick = all(
+            hasattr(model.estimator, "scorer_") for model in service.models.values()
+        )
 
     async def page(self, request: Request) -> Response:
         return self._html("page", megabytes=MAX_REQUEST_MEGABYTES, address=request.base_url)
@@ -169,7 +175,7 @@ async def _read(request: Request) -> bytes:
 
 async def _upload(request: Request) -> tuple[Upload, Reading]:
     if request.headers.get("content-type", "").startswith("multipart/"):
-        raise HTTPException(415, "Send the file itself as the body, as curl's --data-binary does.")
+        raise HTTPException(415, "Send the file itself as the binary body, not as a form.")
     query = request.query_params
     options: dict[str, Any] = {name: query.get(name) or None for name in _READING_OPTIONS}
     return Upload(query.get("name", "upload"), await _read(request)), Reading(**options)

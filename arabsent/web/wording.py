@@ -7,7 +7,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import check_choice
 
 LANGUAGES = ("en", "ar")
 
@@ -19,8 +19,7 @@ class Wording:
     language: str
 
     def __post_init__(self) -> None:
-        if self.language not in LANGUAGES:
-            raise ArabsentError(f"The language is {' or '.join(LANGUAGES)}, not {self.language!r}.")
+        check_choice("language", self.language, LANGUAGES)
 
     def __call__(self, key: str, *values: object) -> Markup:
         return Markup.escape(self._pick(_tables()["phrases"][key])).format(*values)

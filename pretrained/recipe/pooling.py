@@ -12,7 +12,7 @@ from arabsent.features.ngram_kernel import NONE, ngrams
 from arabsent.features.term_table import TermTable, add_tables
 from arabsent.features.terms import count_terms, find_contexts, keys_of_words, text_frequency
 from arabsent.features.vectors import SubwordVectors
-from arabsent.model.additive import AdditiveFit, Source
+from arabsent.model.additive import AdditiveFit, TableFeatures
 from arabsent.model.fitting import shipped_negators
 from arabsent.text.characters import Steps, character_tables
 from arabsent.text.normalizing import Tokens, map_tokens, tokens_of
@@ -64,7 +64,7 @@ class Pool:
             names = keys_of_words(tokens_of(written.group_names()))
             is_group = TermTable.of_rows(names, np.ones((len(names), 1)), terms.negators)
             tables.append((is_group, _LEXICON_SCALE))
-        sources = [Source(table, _features(table, chunks), scale) for table, scale in tables]
+        sources = [TableFeatures(table, _features(table, chunks), scale) for table, scale in tables]
 
         allowed = np.array([rows.label.str.contains(name) for name in CLASSES[task]], np.float32)
         extra, absent = np.log1p(terms.lengths)[:, None], None

@@ -16,7 +16,7 @@ from arabsent.classifiers.boosting import CatBoost, XGBoost
 from arabsent.classifiers.margins import Calibrated
 from arabsent.classifiers.resampling import Oversampled
 from arabsent.classifiers.stored.boosters import check_catboost
-from arabsent.classifiers.tuning import Tuned, inner_folds, parameter_path
+from arabsent.classifiers.tuning import Tuned, parameter_path
 from arabsent.classifiers.wrappers import Balanced
 from arabsent.errors import ArabsentError
 from arabsent.features.categories import SLOTS
@@ -62,17 +62,6 @@ def test_smote_nc_gives_a_new_row_its_neighbours_commonest_category(form):
     grown, _ = Oversampled(None, k_neighbors=6, n_categorical=1).resample(form(rows), y)
     new = sparse.csr_matrix(grown).toarray()[44:]
     np.testing.assert_array_equal(new[:, 1:], np.eye(SLOTS)[np.where(new[:, 0] < 500, 1, 3)])
-
-
-@FORMS
-def test_inner_folds_keep_equal_rows_together_and_every_class_in_training(form):
-    origins = np.r_[np.arange(60) % 20, 20, 21, 21]
-    y = np.r_[origins[:60] % 2, 2, 3, 3]
-    splits = inner_folds(form(X[origins]), y, 3, 0)
-    assert sorted(np.concatenate([test for _, test in splits])) == list(range(60))
-    for train, test in splits:
-        assert not set(origins[train]) & set(origins[test])
-        assert set(y[train]) == {0, 1, 2, 3}
 
 
 def test_duplicates_do_not_make_memorising_look_best():

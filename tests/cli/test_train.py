@@ -43,7 +43,8 @@ def macro_f1(result):
 
 @pytest.fixture
 def no_training(monkeypatch):
-    monkeypatch.setattr(training, "_fit", lambda *_: pytest.fail("training began"))
+    for step in ("cross_validate", "clone"):
+        monkeypatch.setattr(training, step, lambda *_: pytest.fail("training began"))
 
 
 def test_with_no_options_it_scores_and_saves_the_default_classifier():
@@ -63,8 +64,10 @@ def test_duplicates_do_not_flatter_the_score():
 
 def test_knowledge_that_saw_the_rows_is_off_for_the_score_but_on_in_the_model(monkeypatch):
     monkeypatch.setattr(knowledge, "seen_rows", lambda texts: np.ones(len(texts), dtype=bool))
-    fit, used = training._fit, []
-    monkeypatch.setattr(training, "_fit", lambda m, d: used.append(m[-1].knowledge) or fit(m, d))
+    fit, used = arabsent.ArabicClassifier.fit, []
+    monkeypatch.setattr(
+        arabsent.ArabicClassifier, "fit", lambda m, *rows: used.append(m.knowledge) or fit(m, *rows)
+    )
     assert "switched off" in run("--folds 2").stdout
     assert used == ["vectors", "vectors", True]
 
@@ -154,7 +157,7 @@ def test_a_bad_output_is_refused_before_training(output, message, no_training):
 def test_bad_input_is_refused_before_training(
     labels, options, message, rows, no_training, monkeypatch
 ):
-    monkeypatch.setattr(training, "MAX_KERNEL_ROWS", 100)
+    monkeypatch.setattr("arabsent.classifiers.kernel_svm.MAX_KERNEL_ROWS", 100)
     table = pd.concat([rows] * 5)[: len(labels)].assign(label=labels)
     result = run(options, table)
     assert result.exit_code and message in result.stderr

@@ -93,7 +93,7 @@ def test_a_damaged_file_in_the_cache_is_downloaded_again(mirror, tmp_path):
 
 @pytest.mark.parametrize(
     "content, message",
-    [(TWEETS[:-1], "checksum"), (TWEETS + b"x", "checksum"), (None, "Not Found.*--data-dir")],
+    [(TWEETS[:-1], "checksum"), (TWEETS + b"x", "checksum"), (None, "Not Found.*`data_dir`")],
 )
 def test_a_bad_download_leaves_nothing(mirror, tmp_path, content, message):
     mirror.files = dict.fromkeys(mirror.files, content)

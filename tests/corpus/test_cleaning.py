@@ -78,7 +78,7 @@ def test_min_words():
 
 
 def test_an_unknown_reason_is_refused():
-    with pytest.raises(ArabsentError, match="choose among"):
+    with pytest.raises(ArabsentError, match="Choose from"):
         Cleaner(keep=["spam"])
 
 

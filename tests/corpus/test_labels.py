@@ -33,7 +33,7 @@ def test_a_rule_that_names_no_label_is_refused(rules):
 
 
 def parsed(*arguments):
-    command = click.command()(label_options(lambda label_rules: print(label_rules.mapping)))
+    command = click.command()(label_options(lambda rules: print(rules.mapping)))
     return CliRunner().invoke(command, arguments)
 
 

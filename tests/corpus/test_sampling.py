@@ -3,6 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from click.testing import CliRunner
+from sklearn.svm import LinearSVC
 
 from arabsent.cli import main
 from arabsent.corpus.sampling import at_random, by_lexicon, by_uncertainty
@@ -25,7 +26,7 @@ POOL = [
 
 class ReadsItsAnswer:
     def predict_proba(self, texts):
-        return np.array([text.split() for text in texts], dtype=float)
+        return np.array([text.split()[1:] for text in texts], dtype=float)
 
 
 @pytest.fixture(scope="module")
@@ -51,21 +52,28 @@ def picked(*arguments):
 
 
 def test_uncertainty_is_the_gap_between_the_two_likeliest_classes():
-    sample = by_uncertainty([".9 .1 0", ".5 .5 0", ".2 .2 .6", ".3 .4 .3"], 3, ReadsItsAnswer())
+    texts = [
+        "a .9 .1 0",
+        "a .5 .5 0",
+        "a .2 .2 .6",
+        "a .3 .4 .3",
+        "1 .5 .5 0",
+    ]  # The last has no word.
+    sample = by_uncertainty(texts, 3, ReadsItsAnswer())
     assert sample.rows.tolist() == [1, 3, 2]
     assert sample.evidence["uncertainty"].tolist() == [1, 0.9, 0.6]
 
 
 def test_ties_follow_the_seed_and_not_the_order_of_the_file():
     draws = [
-        by_uncertainty([".5 .5"] * 50, 5, ReadsItsAnswer(), s).rows.tolist() for s in (0, 0, 1)
+        by_uncertainty(["a .5 .5"] * 50, 5, ReadsItsAnswer(), s).rows.tolist() for s in (0, 0, 1)
     ]
     assert draws[0] == draws[1] != draws[2]
 
 
 def test_a_model_without_probabilities_is_refused():
     with pytest.raises(ArabsentError, match="no probabilities"):
-        by_uncertainty(POOL, 1, object())
+        by_uncertainty(POOL, 1, LinearSVC())
 
 
 def test_one_word_cannot_fill_the_sample(lexicon):
@@ -127,7 +135,7 @@ def test_labelled_rows_and_their_copies_are_passed_over(pool):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["--terms", "abusive", "-m", "hate"], "-m is for picking by uncertainty"),
+        (["--terms", "abusive", "-m", "hate"], "--model is for picking by uncertainty"),
         (["--method", "random", "--terms", "abusive"], "--terms is for"),
         (["--terms", "missing.txt"], "or a file"),
         (["--terms", "pool.csv"], "column called term"),

@@ -2,12 +2,10 @@ import os
 import sys
 from pathlib import PureWindowsPath
 
-import joblib
 import numpy as np
 import pytest
 
 from arabsent.errors import ArabsentError
-from arabsent.jobs import cluster
 from arabsent.jobs.scoring_shards import _targets, score_files
 from arabsent.tables import read_table
 
@@ -105,32 +103,10 @@ def test_clashes_are_refused(posts, tmp_path):
         score_files([posts / "*.tsv"], tmp_path / "out", MODEL)
 
 
-@pytest.fixture(scope="module")
-def scheduler():
-    distributed = pytest.importorskip("distributed")
+def test_a_cluster_gives_the_local_output_though_a_worker_dies(scheduler, posts, tmp_path):
     import cloudpickle
 
     cloudpickle.register_pickle_by_value(sys.modules[__name__])  # Workers cannot import tests.
-    with distributed.LocalCluster(
-        host="127.0.0.1",
-        n_workers=2,
-        threads_per_worker=1,
-        dashboard_address=None,
-        worker_dashboard_address="127.0.0.1:0",
-        scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
-    ) as local:
-        yield local.scheduler_address
-
-
-def test_joblib_runs_on_the_cluster(scheduler):
-    for address, here in ((None, True), (scheduler, False)):
-        with cluster.joblib_on(address):
-            parallel = joblib.Parallel(-1 if address else 1, return_as="generator_unordered")
-            pids = set(parallel(joblib.delayed(os.getpid)() for _ in range(4)))
-        assert (os.getpid() in pids) == here
-
-
-def test_a_cluster_gives_the_local_output_though_a_worker_dies(scheduler, posts, tmp_path):
     fuse, arrivals = tmp_path / "fuse", tmp_path / "arrivals"
     fuse.touch()
     local = score_files([posts], tmp_path / "local", {"size": ByLength()})

@@ -6,8 +6,8 @@ from scipy import stats
 from sklearn import metrics
 
 from arabsent.errors import ArabsentError
-from arabsent.metrics.calibration import expected_calibration_error
 from arabsent.metrics.display import format_scores, format_table
+from arabsent.metrics.probabilities import expected_calibration_error
 from arabsent.metrics.scores import score
 
 CLASSES = np.array(["bad", "fair", "good"])

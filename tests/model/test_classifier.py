@@ -16,8 +16,8 @@ from arabsent import ArabicClassifier, ArabsentError
 from arabsent.features.term_table import add_tables
 from arabsent.features.terms import count_terms
 from arabsent.features.vectors import shipped_vectors
-from arabsent.metrics.calibration import expected_calibration_error
-from arabsent.model.additive import AdditiveFit, Source
+from arabsent.metrics.probabilities import expected_calibration_error
+from arabsent.model.additive import AdditiveFit, TableFeatures
 from arabsent.model.classifier import predict_proba_together
 from arabsent.model.fitting import shipped_negators
 from arabsent.model.solver import softmax, solve
@@ -58,7 +58,7 @@ def test_the_folded_table_scores_as_the_fit_did(example_rows):
     tokens, vectors = tokens_of(normalize(example_rows[0])), shipped_vectors()
     terms = count_terms([tokens], shipped_negators())
     targets = pd.get_dummies(example_rows[1]).to_numpy(np.float32).T
-    source = Source(vectors.table, vectors.table.sums(tokens).scaled(), 2.0)
+    source = TableFeatures(vectors.table, vectors.table.sums(tokens).scaled(), 2.0)
     extra = terms.lengths[:, None] / 10
     fit = AdditiveFit(terms, [source], extra, targets, np.ones((1, len(extra))), iterations=10)
     tables, bias, extra_weights = fit.model(0)
@@ -205,6 +205,7 @@ def test_several_models_share_normalising(model, example_rows):
     texts = [*example_rows[0], ""]
     other = arabsent.build_pipeline(classifier="lr", features="tfidf").fit(*example_rows)
     models = [other, model, arabsent.load("hate")]
-    together, judged = predict_proba_together(models, texts)
-    assert all((p == m.predict_proba(texts)).all() for p, m in zip(together, models, strict=True))
+    (apart, *shared), judged = predict_proba_together(models, texts)
+    assert apart is None
+    assert all((p == m.predict_proba(texts)).all() for p, m in zip(shared, models[1:], strict=True))
     assert judged.tolist() == [True] * (len(texts) - 1) + [False]

@@ -70,7 +70,7 @@ def test_classifier_learns(fitted, arabic, labels):
 def test_stops_early_and_keeps_the_best_weights(encoder, arabic, monkeypatch):
     noise = np.random.default_rng(0).integers(2, size=len(arabic))
     held = np.arange(len(arabic)) % 4 == 0
-    monkeypatch.setattr("arabsent.neural.classifier.held_out", lambda *_: held)
+    monkeypatch.setattr("arabsent.neural.classifier.hold_out", lambda *_: held)
     model = BertClassifier(encoder, learning_rate=1e-2, epochs=60, patience=2, class_weight=None)
     model.fit(arabic, noise)
 
@@ -159,8 +159,10 @@ def test_code_that_comes_with_a_model_is_never_run(encoder, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
-def test_a_config_cannot_choose_an_attention_kernel(encoder, tmp_path):
-    folder = edited(encoder, tmp_path / "kernel", attn_implementation="no-such-kernel")
+@pytest.mark.parametrize("key", ["{}", "_{}", "_{}_internal"])
+@pytest.mark.parametrize("part", ["attn_implementation", "experts_implementation"])
+def test_a_config_cannot_choose_a_kernel(encoder, tmp_path, key, part):
+    folder = edited(encoder, tmp_path / "kernel", **{key.format(part): "no-such-kernel"})
     assert BertVectorizer(folder).fit_transform(["حلو"]).shape == (1, 32)
 
 
@@ -188,5 +190,5 @@ def test_bad_settings_are_named(encoder, arabic, labels, setting):
 
 
 def test_an_absent_device_is_named(encoder):
-    with pytest.raises(ArabsentError, match="no device 'cuda:99'. Use cpu"):
+    with pytest.raises(ArabsentError, match="cannot be 'cuda:99'. Choose from .cpu"):
         BertVectorizer(encoder, device="cuda:99").fit([])

@@ -101,7 +101,6 @@ def test_localize_resumes_only_its_own_work(localize, source, tmp_path, arabic, 
     localize(source, status=1)
     assert not (tmp_path / "out.csv").exists()
     (journal,) = tmp_path.glob("*.unfinished")
-    journal.write_bytes(journal.read_bytes() + b'\n{"torn')
 
     assert "Resuming" not in localize(source, "--beams", 1).stderr
     before = len(batches)

@@ -1,4 +1,4 @@
-"""Splits, schedules, languages and scores."""
+"""Schedules, languages and scores."""
 
 import numpy as np
 import pytest
@@ -6,22 +6,6 @@ import pytest
 from arabsent.neural.languages import Family, Repertoire
 from arabsent.neural.schedule import Schedule
 from arabsent.neural.scores import score_translations
-from arabsent.neural.splits import held_out
-
-
-def test_split_is_stratified_and_leaves_every_class_in_training(arabic, labels):
-    strata = np.array([*labels, "rare"])
-    held = held_out([[*arabic, "نادر"]], strata, 0.2, seed=0)
-    assert [held[strata == name].sum() for name in ("positive", "negative", "rare")] == [8, 8, 0]
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_pairs_that_share_either_side_stay_together(english, arabic, seed):
-    sources = [*english, *english[:40], *(f"other {text}" for text in english[40:])]
-    targets = [*arabic, *(f"غير {text}" for text in arabic[:40]), *arabic[40:]]
-    held = held_out([sources, targets], np.zeros(160), 0.1, seed)
-    assert held.sum() == 16
-    assert held[:80].tolist() == held[80:].tolist()
 
 
 @pytest.mark.parametrize("rows", [1, 320, 32_000])

@@ -160,7 +160,7 @@ def test_inconsistent_arrays_are_refused(model, field, change):
 
 
 def test_a_matrix_of_another_width_never_reaches_the_trees(reloaded):
-    with pytest.raises(ArabsentError, match="Expected 6 features"):
+    with pytest.raises(ArabsentError, match="expecting 6 features"):
         reloaded(FOREST.fit(*noisy_rows(3))).predict(np.ones((2, 9)))
 
 

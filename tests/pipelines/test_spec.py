@@ -36,18 +36,18 @@ def test_presets_use_cross_validated_regression_and_a_kernel():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"classifier": "svm"}, "linear-svm, kernel-svm"),
+        ({"classifier": "svm"}, '"linear-svm", "kernel-svm"'),
         ({"classifier": "hard:lr"}, "two or more"),
         ({"classifier": "soft:lr+lr"}, "different"),
-        ({"classifier": "soft:lr+default"}, "member of a vote"),
+        ({"classifier": "soft:lr+default"}, "cannot be 'default'"),
         ({"classifier": "default", "features": "tfidf"}, "reads texts by itself"),
         ({"classifier": "rules", "preprocess": "root-stem"}, "no effect"),
         ({"classifier": "majority", "tune": True}, "Tuning has no effect"),
-        ({"features": "glove"}, "not a feature set"),
+        ({"features": "glove"}, "`features` cannot be 'glove'"),
         ({"features": "tfidf:4"}, "tfidf:3"),
         ({"features": "lexicon", "preprocess": "stopwords"}, "no effect"),
         ({"preprocess": "light-stem+root-stem"}, "only one"),
-        ({"imbalance": "smotenc"}, "--category-column"),
+        ({"imbalance": "smotenc"}, "`categories`"),
     ],
 )
 def test_a_wrong_choice_is_explained(arguments, message):

@@ -74,17 +74,19 @@ def answers(model):
     return _plain(said)
 
 
-def assert_same(got, expected, where=""):
+def assert_same(got, expected, where="", tolerance=1e-4):
     """Equal, but for the last digits of floats, which differ between processors."""
     if isinstance(expected, dict):
         for key, item in expected.items():
-            assert_same(got[key], item, f"{where}/{key}")
+            assert_same(got[key], item, f"{where}/{key}", tolerance)
     elif isinstance(expected, list):
         assert len(got) == len(expected), f"{where}: {got!r} is not {expected!r}"
         for place, item in enumerate(expected):
-            assert_same(got[place], item, f"{where}/{place}")
+            assert_same(got[place], item, f"{where}/{place}", tolerance)
     elif isinstance(expected, float):
-        assert abs(got - expected) <= 1e-4 * max(1, abs(expected)), f"{where}: {got} != {expected}"
+        assert abs(got - expected) <= tolerance * max(1, abs(expected)), (
+            f"{where}: {got} != {expected}"
+        )
     else:
         assert got == expected, f"{where}: {got!r} is not {expected!r}"
 

@@ -41,7 +41,7 @@ def test_columns_are_found_by_name_or_content(role, columns, expected, caplog):
 def test_two_columns_that_could_be_the_text(names):
     table = Table.from_header(names, [TEXTS, TEXTS])
     first, second = table.names
-    with pytest.raises(ArabsentError, match=f'"{first}", "{second}".*--text-column'):
+    with pytest.raises(ArabsentError, match=f'"{first}", "{second}".*`text_column`'):
         find_column(table, "text")
     for given in (second, second.upper(), "2"):
         assert find_column(table, "text", Reading(text_column=given)) == second
@@ -49,7 +49,7 @@ def test_two_columns_that_could_be_the_text(names):
 
 def test_a_missing_column_is_an_error_that_lists_the_others():
     table = Table({"id": NUMBERS, "when": DATES})
-    with pytest.raises(ArabsentError, match='"id", "when" with --text-column'):
+    with pytest.raises(ArabsentError, match='"id", "when" with `text_column`'):
         find_column(table, "text")
     with pytest.raises(ArabsentError, match='no column "body".*"id", "when"'):
         find_column(table, "text", Reading(text_column="body"))
@@ -72,5 +72,5 @@ def test_rows_without_a_text_or_label_are_left_out_and_counted(caplog):
 
 def test_texts_given_as_labels_are_refused():
     upload = Upload("a.csv", b"text,note\n" + b"".join(b"a b,note %d\n" % n for n in range(300)))
-    with pytest.raises(ArabsentError, match="limit is 200 classes.*--label-column"):
+    with pytest.raises(ArabsentError, match="limit is 200 classes.*`label_column`"):
         read_labelled(upload, Reading(label_column="note"))

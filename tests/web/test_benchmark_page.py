@@ -1,7 +1,7 @@
 import numpy as np
 
-from arabsent.jobs.results import Result
 from arabsent.metrics.scores import score
+from arabsent.validation.results import Result
 from arabsent.web.benchmark import write_results
 
 MARKUP = "<img src=x onerror=alert(1)>"

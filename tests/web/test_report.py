@@ -12,7 +12,7 @@ from sklearn.dummy import DummyClassifier
 
 import arabsent
 from arabsent.cli import main
-from arabsent.errors import ArabsentError
+from arabsent.errors import ArabsentError, ArabsentWarning
 from arabsent.jobs.reporting import build_report
 from arabsent.tables import Reading, Table, write_table
 from arabsent.web.formatting import percent, points, post
@@ -115,19 +115,23 @@ def test_the_period_suits_the_dates_and_keeps_empty_ones(dates, period, expected
     ("odd", "period", "left_out"),
     [("1970-01-01", "day", 1), ("2099-03-01", "day", 1), ("2024-11-01", "month", 0)],
 )
-def test_a_stray_date_does_not_set_the_period(caplog, odd, period, left_out):
+def test_a_stray_date_does_not_set_the_period(recwarn, odd, period, left_out):
     dates = [odd, *(f"2025-03-{1 + n % 7:02}" for n in range(19))]
     report = build_report(Table({"text": TEXTS[:20], "date": dates}))
     assert (report.about["period"], report.about["without_date"]) == (period, left_out)
     assert report.tables["overall"][0]["posts"] == 20
-    assert (odd in caplog.text) == ("far from the rest" in render_report(report)) == left_out
+    assert (
+        any(odd in str(warning.message) for warning in recwarn)
+        == ("far from the rest" in render_report(report))
+        == left_out
+    )
 
 
-def test_unreadable_dates_are_counted_and_said(caplog):
+def test_unreadable_dates_are_counted_and_said():
     table = Table({"text": TEXTS[:4], "date": ["2025-03-05", "2025-03-06", "", "soon"]})
-    assert build_report(table).about["without_date"] == 2
-    assert '"soon"' in caplog.text
-    with pytest.raises(ArabsentError, match="--date-column"):
+    with pytest.warns(ArabsentWarning, match='"soon"'):
+        assert build_report(table).about["without_date"] == 2
+    with pytest.raises(ArabsentError, match="`date_column`"):
         build_report(Table({"text": TEXTS[:2], "when": ["a", "b"]}), Reading(date_column="when"))
 
 

@@ -54,7 +54,10 @@ class StoredClassifier(MatrixClassifier):
     def _matrix(self, X: Any, dtype: Any = "numeric") -> Any:
         X = check_array(X, accept_sparse="csr", dtype=dtype, ensure_min_samples=0)
         if X.shape[1] != self.n_features_in_:
-            raise ArabsentError(f"Expected {self.n_features_in_:,} features, not {X.shape[1]:,}.")
+            raise ArabsentError(
+                f"X has {X.shape[1]} features, but {type(self).__name__} is expecting "
+                f"{self.n_features_in_} features as input."
+            )
         return X
 
     def __sklearn_is_fitted__(self) -> bool:

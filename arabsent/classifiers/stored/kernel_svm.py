@@ -39,7 +39,8 @@ class StoredKernelSVM(StoredClassifier):
             refuse("an SVC with its own kernel or with decision_function_shape='ovo'")
         if hasattr(model, "predict_proba"):
             refuse("an SVC with probability=True")
-        # No public attribute gives the number that gamma="scale" came to.
+        # No public attribute gives the number that gamma="scale" came to. So setup.cfg bounds
+        # scikit-learn's version, and the tests compare a saved SVC with the original.
         settings = {"gamma": float(model._gamma), "degree": model.degree, "coef0": model.coef0}
         return cls.from_parts(model, model.support_vectors_, model.kernel, settings)
 

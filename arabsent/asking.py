@@ -1,0 +1,173 @@
+"""Loading any model and asking it about texts. Every command gets its answers here.
+
+So this module alone decides which label a model gives, and which rows it could judge.
+"""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+import numpy as np
+
+from arabsent import tables
+from arabsent.errors import ArabsentError, Notice
+from arabsent.features.categories import category_columns, with_categories
+from arabsent.model.classifier import predict_proba_together
+from arabsent.model.explaining import Weighted
+from arabsent.pipelines.persistence import load
+
+if TYPE_CHECKING:  # Arrow would add to the wait for one text, which needs no table.
+    from arabsent.tables import Table
+
+
+class Answers(NamedTuple):
+    """What a classifier said of some rows.
+
+    Attributes
+    ----------
+    classes : list
+    chosen : array of int
+        The position of each row's label among the classes.
+    probabilities : array of shape (n_rows, n_classes), or None if the classifier gives none
+    judged : array of bool
+        The rows that it could judge. What it said of the others means nothing.
+    """
+
+    classes: list[Any]
+    chosen: np.ndarray
+    probabilities: np.ndarray | None
+    judged: np.ndarray
+
+    @classmethod
+    def of(
+        cls,
+        classifier: Any,
+        rows: Any,
+        judged: np.ndarray | None = None,
+        probabilities: np.ndarray | None = None,
+    ) -> Self:
+        """Ask a fitted classifier about texts or features, unless its probabilities are at hand."""
+        if hasattr(classifier, "predict_proba"):
+            if probabilities is None:
+                probabilities = classifier.predict_proba(rows)
+            probabilities = np.asarray(probabilities, dtype=float)
+            classes = np.asarray(getattr(classifier, "classes_", range(probabilities.shape[1])))
+            chosen = probabilities.argmax(axis=1)
+        else:
+            classes, chosen = np.unique(np.ravel(classifier.predict(rows)), return_inverse=True)
+        judged = np.ones(len(chosen), dtype=bool) if judged is None else judged
+        return cls(classes.tolist(), chosen, probabilities, judged)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Answers"]) -> Self:
+        """Several batches or folds, one after another. A fold may lack a rare class."""
+        classes = sorted({name for part in parts for name in part.classes})
+        moves = [np.equal.outer(part.classes, classes) for part in parts]
+        pairs = list(zip(parts, moves, strict=True))
+        chosen = np.hstack([move.argmax(axis=1)[part.chosen] for part, move in pairs])
+        shares = np.vstack([part.shares @ move for part, move in pairs])
+        graded = all(part.probabilities is not None for part in parts)
+        return cls(
+            classes, chosen, shares if graded else None, np.hstack([p.judged for p in parts])
+        )
+
+    @property
+    def labels(self) -> np.ndarray:
+        """Each row's label, or None where it could not be judged."""
+        return np.array([*self.classes, None], dtype=object)[np.where(self.judged, self.chosen, -1)]
+
+    @property
+    def shares(self) -> np.ndarray:
+        """The probabilities. Without any, the label has the whole share."""
+        votes = self.probabilities is None
+        return np.eye(len(self.classes))[self.chosen] if votes else np.asarray(self.probabilities)
+
+    @property
+    def confidence(self) -> np.ndarray:
+        """The probability of each row's label to four decimals, or NaN where there is none."""
+        if self.probabilities is None:
+            return np.full(len(self.chosen), np.nan)
+        own = self.probabilities[np.arange(len(self.chosen)), self.chosen]
+        return np.where(self.judged, own.round(4), np.nan)
+
+    def take(self, rows: np.ndarray) -> "Answers":
+        """The answers for the rows that these numbers, or this mask, pick."""
+        probabilities = None if self.probabilities is None else self.probabilities[rows]
+        return Answers(self.classes, self.chosen[rows], probabilities, self.judged[rows])
+
+    def regrouped(self, names: Mapping[str, str]) -> "Answers":
+        """The answers under new names for the classes. A class without one is set aside.
+
+        Where classes share a name, their probabilities add up and the likeliest name wins.
+        """
+        classes = sorted(set(names.values()))
+        moves = np.array([[names.get(str(old)) == new for new in classes] for old in self.classes])
+        shares = self.shares @ moves + np.finfo(float).tiny  # All of a row's may be set aside.
+        shares /= shares.sum(axis=1, keepdims=True)
+        stands = moves[self.chosen].any(axis=1) & (len(classes) == len(names))
+        chosen = np.where(stands, moves.argmax(axis=1)[self.chosen], shares.argmax(axis=1))
+        return Answers(classes, chosen, None if self.probabilities is None else shares, self.judged)
+
+
+class LoadedModel:
+    """A fitted classifier of texts, which any number of threads may ask at once.
+
+    `model` is a shipped model's name, a saved one's path, or the classifier itself. Messages call
+    it by `name`, or else as it was given.
+    """
+
+    def __init__(self, model: Any, name: str | None = None) -> None:
+        is_path = isinstance(model, str | os.PathLike)
+        self.name = name or (os.fspath(model) if is_path else type(model).__name__)
+        estimator = load(model) if is_path else model
+        # Out of its Pipeline, a default classifier can share the normalising with other models.
+        steps = getattr(estimator, "steps", ())
+        self._last_step = steps[-1][1] if steps else estimator
+        self.estimator = estimator if len(steps) > 1 else self._last_step
+        self.category_columns = category_columns(estimator)
+        self.gives_probabilities = hasattr(estimator, "predict_proba")
+        self.explains = hasattr(self._last_step, "explain")
+        if not (self.gives_probabilities or hasattr(estimator, "predict")):
+            raise ArabsentError(f"{self.name} is not a classifier.")
+
+    @property
+    def classes(self) -> list[str]:
+        """Its classes, as a file would spell them."""
+        if not hasattr(self.estimator, "classes_"):
+            raise ArabsentError(f"{self.name} is not a trained classifier.")
+        return [str(name) for name in self.estimator.classes_]
+
+    def ask(self, texts: list[str], table: "Table | None" = None) -> Answers:
+        """Its answers. `table` holds the rows' other columns, which some models read."""
+        return ask_all([self], texts, table)[0]
+
+    def explain(self, texts: list[str], top: int = 5) -> list[Weighted]:
+        """The words that pushed each text's label, and how far; none if the model cannot say."""
+        if not texts or not self.explains:
+            return [[] for _ in texts]
+        if self.estimator is not self._last_step:
+            texts = self.estimator[:-1].transform(texts)
+        return self._last_step.explain(texts, top=top)
+
+    def _rows(self, texts: list[str], table: "Table | None") -> Any:
+        if not self.category_columns:
+            return texts
+        needs = f'The model "{self.name}" reads {", ".join(self.category_columns)} beside the text'
+        if table is None:
+            raise ArabsentError(f"{needs}, so give it a file with those columns.")
+        names = [tables.named_column(table, name, Notice(needs)) for name in self.category_columns]
+        return with_categories(texts, list(map(table.texts, names)))
+
+
+def ask_all(
+    models: Sequence[LoadedModel], texts: list[str], table: "Table | None" = None
+) -> list[Answers]:
+    """Each model's answers, with the work that they have in common done once."""
+    inputs = [model._rows(texts, table) for model in models]
+    if not texts:  # Most of scikit-learn's classifiers refuse an empty batch.
+        return [Answers([], np.zeros(0, int), None, np.zeros(0, bool)) for _ in models]
+    shared, judged = predict_proba_together([model.estimator for model in models], texts)
+    return [
+        Answers.of(model.estimator, rows, judged, probabilities)
+        for model, rows, probabilities in zip(models, inputs, shared, strict=True)
+    ]

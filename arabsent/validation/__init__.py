@@ -1,0 +1,1 @@
+"""Testing pipelines fairly: the protocols, the cross-validation loop and its results."""
