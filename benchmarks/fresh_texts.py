@@ -1,4 +1,8 @@
-"""Any number of distinct raw texts for timing, made of words that no model was trained on."""
+"""Any number of distinct raw texts for timing.
+
+The texts are new, but most of their words are not: the models were trained on other rows of the
+same corpora. A word that a model knows is quicker to score than one that it must cut into pieces.
+"""
 
 from pathlib import Path
 

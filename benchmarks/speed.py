@@ -2,7 +2,7 @@
 
     python -m benchmarks.speed CORPORA
 
-No text is scored twice by a model, and no model was trained on one: see `fresh_texts`.
+No text is scored twice by a model, and none is a whole training text: see `fresh_texts`.
 """
 
 import sys
@@ -36,7 +36,7 @@ def scoring(models: dict[str, Any], fresh: FreshTexts, count: int) -> dict[str, 
     for round_ in range(ROUNDS):
         texts = fresh.take(count)
         for name, model in models.items():
-            if name in ("stock", "arabsent"):
+            if name not in ("fastText", "expert"):
                 rates[name].append(count / seconds(model.predict, texts))
             elif not round_:
                 some = texts[:_SLOW_PEER_TEXTS]
@@ -63,7 +63,8 @@ def main(folder: Path) -> None:
     print(f"Seconds to fit on arsas\n\n{markdown(pd.DataFrame(fits).T, 2)}\n")
     print(f"The first fit in a process, which reads the knowledge: {first_fit:.2f} s\n")
 
-    models["arabsent"] = arabsent.load("sentiment")
+    one_thread = arabsent.load("sentiment").set_params(n_jobs=1)
+    models = {"one thread": one_thread} | models | {"arabsent": arabsent.load("sentiment")}
     tweets = FreshTexts(folder, "tweets")
     scoring(models, tweets, 100)  # Compiled code loads on its first call.
     rates = {
@@ -75,7 +76,9 @@ def main(folder: Path) -> None:
     singles = tweets.take(1000)
     rates["one tweet a call"] = {name: one_at_a_time(m, singles) for name, m in models.items()}
     table = pd.DataFrame(rates).T
-    table["times stock"] = (table.arabsent / table.stock).map("{:.1f}".format)
+    table = table.rename(columns={"arabsent": "every core"})
+    for threads in ("one thread", "every core"):
+        table[f"{threads}, times stock"] = (table[threads] / table.stock).map("{:.1f}".format)
     print(f"Texts a second\n\n{markdown(table, 0)}")
 
 
