@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 from importlib import import_module
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,8 @@ from click.testing import CliRunner
 import arabsent
 from arabsent.cli import main
 from arabsent.errors import MissingExtraError
+from arabsent.model.knowledge import seen_rows
+from arabsent.text.normalizing import normalize
 from docs.make_reference import commands
 
 ROOT = Path(__file__).parent.parent
@@ -106,3 +109,19 @@ def test_every_public_name_is_in_the_reference():
 def test_ci_runs_the_readmes_test_command():
     (command,) = [b for b in blocks(ROOT / "README.md", "sh") if "pytest" in b]
     assert command in (ROOT / ".ci/run").read_text()
+
+
+def test_the_readme_scores_no_training_sentence():
+    (words,) = [line for line in command_lines(ROOT / "README.md") if "--text" in line]
+    texts = [text for flag, text in pairwise(words) if flag == "--text"]
+    files = ROOT.glob("pretrained/sentences/*.tsv")
+    written = " ".join(normalize([file.read_text("utf-8") for file in files]))
+    assert not any(seen_rows(texts)) and not any(text in written for text in normalize(texts))
+
+
+@each_page
+def test_guides_use_a_top_level_name_where_there_is_one(page):
+    imports = re.findall(r"from arabsent\.\S+ import (.*)", "".join(blocks(page, "python|py")))
+    long = set(re.findall(r"\w+", " ".join(imports)))
+    long |= set(re.findall(r"`arabsent(?:\.\w+)+\.(\w+)", page.read_text("utf-8")))
+    assert not long & set(arabsent.__all__)
