@@ -30,17 +30,24 @@ def seconds(work: Callable[..., Any], *arguments: Any) -> float:
     return time.perf_counter() - start
 
 
+def processor_seconds(work: Callable[..., Any], *arguments: Any) -> float:
+    """Processor time, which neither a second core nor other work on the machine changes much."""
+    start = time.process_time()
+    work(*arguments)
+    return time.process_time() - start
+
+
 def scoring(models: dict[str, Any], fresh: FreshTexts, count: int) -> dict[str, float]:
     """Texts a second: the median of rounds in which the models take turns on new texts."""
     rates: dict[str, list[float]] = {name: [] for name in models}
     for round_ in range(ROUNDS):
         texts = fresh.take(count)
         for name, model in models.items():
-            if name not in ("fastText", "expert"):
-                rates[name].append(count / seconds(model.predict, texts))
+            if name in ("stock", "arabsent"):
+                rates[name].append(count / processor_seconds(model.predict, texts))
             elif not round_:
                 some = texts[:_SLOW_PEER_TEXTS]
-                rates[name].append(len(some) / seconds(model.predict, some))
+                rates[name].append(len(some) / processor_seconds(model.predict, some))
     return {name: median(measured) for name, measured in rates.items()}
 
 
@@ -63,8 +70,7 @@ def main(folder: Path) -> None:
     print(f"Seconds to fit on arsas\n\n{markdown(pd.DataFrame(fits).T, 2)}\n")
     print(f"The first fit in a process, which reads the knowledge: {first_fit:.2f} s\n")
 
-    one_thread = arabsent.load("sentiment").set_params(n_jobs=1)
-    models = {"one thread": one_thread} | models | {"arabsent": arabsent.load("sentiment")}
+    models["arabsent"] = arabsent.load("sentiment").set_params(n_jobs=1)  # As the peers score.
     tweets = FreshTexts(folder, "tweets")
     scoring(models, tweets, 100)  # Compiled code loads on its first call.
     rates = {
@@ -76,10 +82,8 @@ def main(folder: Path) -> None:
     singles = tweets.take(1000)
     rates["one tweet a call"] = {name: one_at_a_time(m, singles) for name, m in models.items()}
     table = pd.DataFrame(rates).T
-    table = table.rename(columns={"arabsent": "every core"})
-    for threads in ("one thread", "every core"):
-        table[f"{threads}, times stock"] = (table[threads] / table.stock).map("{:.1f}".format)
-    print(f"Texts a second\n\n{markdown(table, 0)}")
+    table["times stock"] = (table.arabsent / table.stock).map("{:.1f}".format)
+    print(f"Texts a second, on one thread\n\n{markdown(table, 0)}")
 
 
 if __name__ == "__main__":
