@@ -94,3 +94,13 @@ def test_the_data_survives_nesting_and_travel_and_users_text_is_never_a_template
     assert nested == "{a}.xlsx: No {x}: use `sheet`."
     assert nested.worded(lambda setting: "the list") == "{a}.xlsx: No {x}: use the list."
     assert (nested.notice.cause, nested.notice.setting) == ("lost", "sheet")
+
+
+def test_an_unknown_name_comes_with_the_known_ones():
+    for task, cause, known in [
+        (arabsent.load, "no_such_model", "sentiment"),
+        (arabsent.load_corpus, "no_such_dataset", "astd"),
+    ]:
+        with pytest.raises(ArabsentError, match="'{x}'") as caught:
+            task("{x}")
+        assert caught.value.cause == cause and known in caught.value.choices

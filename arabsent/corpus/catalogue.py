@@ -67,5 +67,10 @@ def catalogue() -> dict[str, Corpus]:
 def find_corpus(name: str) -> Corpus:
     """The catalogue's entry for a name."""
     if name.lower() not in catalogue():
-        raise ArabsentError(f"No dataset is called {name!r}. There are: {', '.join(catalogue())}.")
+        raise ArabsentError(
+            "No dataset is called {name!r}. There are {choices}.",
+            "no_such_dataset",
+            catalogue(),
+            name=name,
+        )
     return catalogue()[name.lower()]

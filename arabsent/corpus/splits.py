@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import ArabsentError, Setting
 from arabsent.inputs import Texts
 from arabsent.splitting import Split, deal, hold_out
 from arabsent.text.duplicates import duplicate_groups, duplicate_key, first_copies
@@ -24,7 +24,11 @@ def kfold(texts: Texts, labels: ArrayLike, folds: int = 5, seed: int = 0) -> lis
         are fewer distinct texts.
     """
     if folds < 2:
-        raise ArabsentError("Cross-validation needs at least 2 folds.")
+        raise ArabsentError(
+            "{setting}: cross-validation needs at least 2 folds.",
+            "too_few_folds",
+            setting=Setting("folds"),
+        )
     fold_of_row = deal(*_grouped(texts, labels), folds, seed)
     return [_split_at(fold_of_row == fold) for fold in np.unique(fold_of_row)]
 

@@ -56,8 +56,11 @@ def language_name(given: str) -> str:
     name = known_language(str(given))
     if name is None and "_" not in str(given):
         raise ArabsentError(
-            f"There is no language {given!r}. Use one of {', '.join(LANGUAGES)}, "
-            "or one of the model's own codes, such as de_DE or ajp_Arab."
+            "There is no language {given!r}. Use one of {choices}, "
+            "or one of the model's own codes, such as de_DE or ajp_Arab.",
+            "no_such_language",
+            LANGUAGES,
+            given=given,
         )
     return name or given
 

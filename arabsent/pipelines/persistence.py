@@ -48,8 +48,10 @@ def load(model: str | os.PathLike[str]) -> Any:
         return BertClassifier.from_pretrained(os.fspath(model).removeprefix(_HUB))
     if not path.is_file():
         raise ArabsentError(
-            f"There is no model {os.fspath(model)!r}. Give the path of a saved model, or one of: "
-            f"{', '.join(archive.SHIPPED_MODELS)}."
+            "There is no model {name!r}. Give the path of a saved model, or one of {choices}.",
+            "no_such_model",
+            archive.SHIPPED_MODELS,
+            name=os.fspath(model),
         )
     content = archive.read(path)
     try:

@@ -10,7 +10,7 @@ import numpy as np
 
 from arabsent.asking import Answers, LoadedModel, ask_all
 from arabsent.corpus.labels import LabelRules
-from arabsent.errors import ArabsentError, listed
+from arabsent.errors import ArabsentError
 from arabsent.labels.matching import standard_names
 from arabsent.labels.spellings import CLASSES
 from arabsent.tables import Table
@@ -54,7 +54,10 @@ class Panel:
         for judge in judges:
             if judge.dialect not in (None, *dialects):
                 raise ArabsentError(
-                    f"There is no dialect {judge.dialect!r}. The dialects are {listed(dialects)}."
+                    "There is no dialect {name!r}. The dialects are {choices}.",
+                    "no_such_dialect",
+                    dialects,
+                    name=judge.dialect,
                 )
         return cls(judges)
 

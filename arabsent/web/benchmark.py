@@ -47,7 +47,8 @@ def check_results_output(path: str | os.PathLike[str], *inputs: str | os.PathLik
         try:
             output_format(path)
         except ArabsentError as error:
-            raise ArabsentError(f"{error} Results also go to .md and .html.") from None
+            wording = "{error} Results also go to .md and .html."
+            raise ArabsentError(wording, error.cause, error=error) from None
 
 
 def write_results(results: Sequence[Result], path: str | os.PathLike[str]) -> None:
