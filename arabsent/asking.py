@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 import numpy as np
 
 from arabsent import tables
+from arabsent.classifiers.deciding import choose
 from arabsent.errors import ArabsentError, Notice
 from arabsent.features.categories import category_columns, with_categories
 from arabsent.model.classifier import predict_proba_together
@@ -52,7 +53,7 @@ class Answers(NamedTuple):
                 probabilities = classifier.predict_proba(rows)
             probabilities = np.asarray(probabilities, dtype=float)
             classes = np.asarray(getattr(classifier, "classes_", range(probabilities.shape[1])))
-            chosen = probabilities.argmax(axis=1)
+            chosen = choose(classifier, rows, probabilities)
         else:
             classes, chosen = np.unique(np.ravel(classifier.predict(rows)), return_inverse=True)
         judged = np.ones(len(chosen), dtype=bool) if judged is None else judged
@@ -98,13 +99,15 @@ class Answers(NamedTuple):
     def regrouped(self, names: Mapping[str, str]) -> "Answers":
         """The answers under new names for the classes. A class without one is set aside.
 
-        Where classes share a name, their probabilities add up and the likeliest name wins.
+        Where classes share a name, their probabilities add up and the likeliest name wins, unless
+        the model's own rule chose a label over a likelier class.
         """
         classes = sorted(set(names.values()))
         moves = np.array([[names.get(str(old)) == new for new in classes] for old in self.classes])
         shares = self.shares @ moves + np.finfo(float).tiny  # All of a row's may be set aside.
         shares /= shares.sum(axis=1, keepdims=True)
-        stands = moves[self.chosen].any(axis=1) & (len(classes) == len(names))
+        overruled = self.chosen != self.shares.argmax(axis=1)
+        stands = moves[self.chosen].any(axis=1) & (overruled | (len(classes) == len(names)))
         chosen = np.where(stands, moves.argmax(axis=1)[self.chosen], shares.argmax(axis=1))
         return Answers(classes, chosen, None if self.probabilities is None else shares, self.judged)
 

@@ -15,6 +15,7 @@ from sklearn.metrics import f1_score
 from sklearn.model_selection import train_test_split
 
 from arabsent import ArabicClassifier
+from arabsent.asking import LoadedModel
 from arabsent.metrics.probabilities import expected_calibration_error
 from benchmarks.corpora import SUITE, train_and_test
 from benchmarks.peers import FastText, expert, stock
@@ -58,7 +59,7 @@ def measure(folder: Path, work: Path, corpus: str) -> Iterator[dict[str, Any]]:
                     test.label, labels, labels=polar, average="macro"
                 )
             if isinstance(model, ArabicClassifier):
-                confidence = model.predict_proba(test.text).max(axis=1)
+                confidence = LoadedModel(model).ask(list(test.text)).confidence
                 result["ece"] = expected_calibration_error(confidence, labels == test.label)
             yield result
 

@@ -21,6 +21,7 @@ from sklearn.utils import estimator_checks, get_tags
 import arabsent
 from arabsent.classifiers.bayes import NaiveBayes
 from arabsent.classifiers.boosting import CatBoost, XGBoost
+from arabsent.classifiers.deciding import choose
 from arabsent.classifiers.kernel_svm import KernelSVM
 from arabsent.classifiers.margins import Calibrated
 from arabsent.classifiers.resampling import Oversampled
@@ -182,7 +183,7 @@ def test_outputs_agree_with_each_other(estimator, fitted, example_rows, texts):
         if hasattr(fitted, "predict_proba"):
             probabilities = fitted.predict_proba(texts)
             np.testing.assert_allclose(probabilities.sum(axis=1), 1, atol=1e-6)
-            assert list(fitted.classes_[probabilities.argmax(axis=1)]) == list(labels)
+            assert list(fitted.classes_[choose(fitted, texts, probabilities)]) == list(labels)
     elif hasattr(fitted, "fit_predict"):
         assert list(clone(estimator).fit_predict(example_rows[0])) == list(
             fitted.predict(example_rows[0])

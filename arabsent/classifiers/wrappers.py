@@ -51,6 +51,11 @@ class Wrapper(MatrixClassifier):
         """The probability of each class, for each row."""
         return self._fitted().predict_proba(X)
 
+    @available_if(_inner_has("choose"))
+    def choose(self, probabilities: np.ndarray) -> np.ndarray:
+        """The place in `classes_` of the label for each row of probabilities."""
+        return self._fitted().choose(probabilities)
+
     @available_if(_inner_has("decision_function"))
     def decision_function(self, X: Any) -> np.ndarray:
         """The margins of each row."""

@@ -15,7 +15,7 @@ from arabsent.errors import ArabsentError
 from arabsent.inputs import Texts, as_texts
 from arabsent.labels.encoding import check_class_count, checked_weights, encode_labels, label_array
 from arabsent.model.explaining import Weighted, explain, strongest_words
-from arabsent.model.scorer import Scorer
+from arabsent.model.scorer import Scorer, TextScorer
 from arabsent.text.base import TextEstimator
 from arabsent.text.normalizing import CHUNK_TEXTS, Tokens, has_text, map_tokens
 
@@ -123,7 +123,7 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
         shared = [word for word, count in zip(words, frequency, strict=True) if count > 1]
         return self.adopt(scorer, labels, shared)
 
-    def adopt(self, scorer: Scorer, classes: np.ndarray, words: list[str]) -> Self:
+    def adopt(self, scorer: TextScorer, classes: np.ndarray, words: list[str]) -> Self:
         """Become fitted with a ready scorer. `words` are the candidates for `top_words`."""
         self.scorer_, self.classes_ = scorer, classes
         words = [word for word in words if sum(map(str.isdigit, word)) < min(5, len(word))]
@@ -134,8 +134,8 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
     def predict_proba(self, X: Texts) -> np.ndarray:
         """Each text's probabilities, in the order of `classes_`.
 
-        They are calibrated. They are near even for a text in a language that the model does not
-        know, and near a tie where a rare class was chosen over a likelier one.
+        They are calibrated, so a rare class may be the label without being the likeliest. For a
+        text in a language that the model does not know, they are near a tie between all classes.
         """
         scorer = self._scorer()
         return np.vstack(list(map_tokens(scorer.probabilities, X, scorer.characters, self.n_jobs)))
@@ -145,20 +145,37 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
         scorer = self._scorer()
 
         def choose(tokens: Tokens) -> np.ndarray:
-            return scorer.probabilities(tokens).argmax(axis=1)
+            return self.choose(scorer.probabilities(tokens))
 
         chosen = np.concatenate(list(map_tokens(choose, X, scorer.characters, self.n_jobs)))
         return self.classes_[chosen]
 
-    def explain(self, X: Texts, top: int | None = 5) -> list[Weighted]:
+    def choose(self, probabilities: np.ndarray) -> np.ndarray:
+        """The place in `classes_` of the label that `predict` gives for each row of probabilities.
+
+        It is the largest once each is multiplied by its class's favour, which `class_weight` sets.
+        """
+        return (probabilities * self._scorer().favour).argmax(axis=1)
+
+    def explain(
+        self, X: Texts, top: int | None = 5, towards: Iterable[Any] | None = None
+    ) -> list[Weighted]:
         """For each text, the words that pushed hardest towards its label, as (word, push).
 
         A push is in log-odds against the other classes; a negative one speaks against the label.
-        A pair's weight is shared between its two words. `top=None` gives every word.
+        A pair's weight is shared between its two words. `top=None` gives every word, and
+        `towards` names for each text a label to explain in place of its own.
         """
         scorer, texts = self._scorer(), as_texts(X)
-        chunks = (texts[start : start + CHUNK_TEXTS] for start in range(0, len(texts), CHUNK_TEXTS))
-        return [words for chunk in chunks for words in explain(scorer, chunk, top)]
+        labels = self.predict(texts) if towards is None else list(towards)
+        places = {label: place for place, label in enumerate(self.classes_.tolist())}
+        if len(labels) != len(texts) or not set(labels) <= places.keys():
+            raise ArabsentError(f"towards needs, for each text, one of {list(places)}.")
+        classes = np.array([places[label] for label in labels], dtype=int)
+        parts = (slice(start, start + CHUNK_TEXTS) for start in range(0, len(texts), CHUNK_TEXTS))
+        return [
+            words for part in parts for words in explain(scorer, texts[part], classes[part], top)
+        ]
 
     def top_words(self, n: int = 20) -> dict[Any, Weighted]:
         """Each class's strongest words (at most 500), as (normalised word, weight)."""
@@ -189,7 +206,7 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
         model.words_ = " ".join(state["words"]).split()
         return model
 
-    def _scorer(self) -> Scorer:
+    def _scorer(self) -> TextScorer:
         if not hasattr(self, "scorer_"):  # Asked first, because the full check is slow.
             check_is_fitted(self)
         return self.scorer_

@@ -1,19 +1,34 @@
 """A fitted default classifier, reduced to what scoring needs. It does not import scikit-learn."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from arabsent.archive.checks import checked_array
 from arabsent.compiled import kernel
 from arabsent.features.key_index import KeyIndex, key_gaps
-from arabsent.features.term_table import TermTable
+from arabsent.features.term_table import TermTable, length_scale
 from arabsent.text.characters import CharacterTables
 from arabsent.text.normalizing import FEATURISER_VERSION, Tokens, check_featuriser
 
 _LEAST_TRUST = 0.02  # Above zero, so that the order of the classes survives.
-_TIE_BREAK = 1e-3
+
+
+class TextScorer(Protocol):
+    """All that `ArabicClassifier` asks of whatever scores its texts."""
+
+    characters: CharacterTables
+    favour: np.ndarray  # The label is the class whose probability times its favour is largest.
+
+    def probabilities(self, tokens: Tokens) -> np.ndarray:
+        """Texts by classes, calibrated."""
+
+    def pushes(self, tokens: Tokens) -> np.ndarray:
+        """Words by classes: what each word of each text, in order, adds to each class's score."""
+
+    def export_state(self) -> dict[str, Any]:
+        """Its part of the model file."""
 
 
 @dataclass
@@ -30,11 +45,16 @@ class Scorer:
     favour: np.ndarray  # Multiplies the probabilities when the label is chosen.
 
     def probabilities(self, tokens: Tokens) -> np.ndarray:
-        """Texts by classes. The largest in a row is the text's label."""
+        """Texts by classes, calibrated."""
         sums, lengths, unknown = self.table.sums(tokens)
         result = np.empty((len(sums), len(self.favour)))
         _probabilities(sums, lengths, unknown, self.bias, self.length_weight, self.favour, result)
         return result
+
+    def pushes(self, tokens: Tokens) -> np.ndarray:
+        """Words by classes. A pair's weight is shared between its two words."""
+        sums, lengths, _ = self.table.sums(tokens, by_word=True)
+        return sums[:, :-1] * np.repeat(length_scale(lengths), lengths)[:, None]
 
     def export_state(self) -> dict[str, Any]:
         """The weights were rounded to half precision when they were fitted, so nothing is lost."""
@@ -81,6 +101,8 @@ def _probabilities(
     result: np.ndarray,
 ) -> None:
     classes = len(favour)
+    # What doubt leads towards: the probabilities at which every class ties, so it moves no label.
+    undecided = 1 / favour / (1 / favour).sum()
     for text in range(len(sums)):
         scale, log_length = 1 / np.sqrt(lengths[text] + 1.0), np.log(lengths[text] + 1.0)
         top, foreign = -np.inf, 0.0
@@ -88,33 +110,14 @@ def _probabilities(
             foreign = sums[text, column] * scale + bias[column] + length_weight[column] * log_length
             if column < classes:
                 result[text, column], top = foreign, max(top, foreign)
-        total, label = 0.0, 0
+        total = 0.0
         for column in range(classes):
             result[text, column] = np.exp(result[text, column] - top)
             total += result[text, column]
-            if result[text, column] * favour[column] > result[text, label] * favour[label]:
-                label = column
-
-        # A rare class is chosen below one half. There, and only there, the probabilities move:
-        # it takes from the likelier classes just enough to lead them.
-        own = result[text, label]
-        level = own
-        for _ in range(classes):
-            pooled, members = own, 1
-            for column in range(classes):
-                if result[text, column] > level:
-                    pooled, members = pooled + result[text, column], members + 1
-            if pooled / members <= level:
-                break
-            level = pooled / members
-        if level > own:
-            for column in range(classes):
-                result[text, column] = min(result[text, column], level)
-            result[text, label] = level + _TIE_BREAK * own  # Which also keeps texts in order.
-            total += _TIE_BREAK * own
 
         readable = min(1.0, 2 - 2 * unknown[text]) if lengths[text] else 0.0
         # Sharpened, and leaning to doubt: needless doubt costs less than a confident guess.
         trust = max(readable / (1 + np.exp(2 * (foreign + 1))), _LEAST_TRUST)
         for column in range(classes):
-            result[text, column] = trust * result[text, column] / total + (1 - trust) / classes
+            own = result[text, column] / total
+            result[text, column] = trust * own + (1 - trust) * undecided[column]

@@ -27,7 +27,7 @@ def build_pipeline(
     """Build an unfitted Pipeline that takes raw texts, from the names that the commands use.
 
     The last step is called `classifier`. Resampling and tuning happen inside it, so they only ever
-    see training rows. It has `predict_proba`, whose largest column is what `predict` returns.
+    see training rows. It always has `predict_proba`.
 
     Parameters
     ----------

@@ -13,6 +13,7 @@ from sklearn.model_selection import GridSearchCV, cross_val_score
 
 import arabsent
 from arabsent import ArabicClassifier, ArabsentError
+from arabsent.asking import LoadedModel
 from arabsent.features.term_table import add_tables
 from arabsent.features.terms import count_terms
 from arabsent.features.vectors import shipped_vectors
@@ -82,11 +83,21 @@ def test_skewed_classes_are_found_and_stay_calibrated():
     for class_weight in ("balanced", None):
         model = ArabicClassifier(knowledge=False, class_weight=class_weight).fit(texts, labels)
         probabilities = model.predict_proba(new_texts)
-        chosen = probabilities.argmax(axis=1)
+        chosen = model.predict(new_texts)
         assert abs(probabilities[:, 1].mean() - new_labels.mean()) < 0.025
-        assert expected_calibration_error(probabilities.max(axis=1), chosen == new_labels) < 0.04
+        assert expected_calibration_error(probabilities[:, 1], new_labels == 1) < 0.04
         found[class_weight] = chosen[new_labels == 1].mean()
     assert found["balanced"] >= found[None] > 0.4
+
+
+def test_probabilities_are_not_bent_to_match_the_label():
+    model = ArabicClassifier(knowledge=False).fit(*noisy_rows(300, 0))
+    texts = noisy_rows(3000, 1)[0]
+    rare, labels = model.predict_proba(texts)[:, 1], model.predict(texts)
+    assert np.histogram(rare, np.arange(0.2, 0.56, 0.05))[0].all()
+    assert rare[labels == 0].max() < rare[labels == 1].min() < 0.4
+    assert LoadedModel(model).ask(texts).labels.tolist() == labels.tolist()
+    assert model.predict(["", "这家餐厅很好吃"]).tolist() == [0, 0]
 
 
 def test_answers_do_not_depend_on_batch_or_threads(model, example_rows):

@@ -7,6 +7,7 @@ from sklearn.base import clone
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import Pipeline
 
+from arabsent.classifiers.deciding import choose
 from arabsent.errors import ArabsentError
 from arabsent.features.categories import category_columns, with_categories
 from arabsent.pipelines import names
@@ -30,7 +31,7 @@ def check(pipeline, rows, labels, reloaded, least=0.8):
     probabilities, predicted = pipeline.predict_proba(rows), pipeline.predict(rows)
     assert np.mean(predicted[90:] == labels[90:]) >= least
     np.testing.assert_allclose(probabilities.sum(axis=1), 1, rtol=1e-5)
-    assert predicted.tolist() == pipeline.classes_[probabilities.argmax(axis=1)].tolist()
+    assert predicted.tolist() == pipeline.classes_[choose(pipeline, None, probabilities)].tolist()
     again = reloaded(reloaded(pipeline))
     assert again.predict(rows).tolist() == predicted.tolist()
     np.testing.assert_allclose(again.predict_proba(rows), probabilities, atol=1e-5)

@@ -5,12 +5,13 @@ import re
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import arabsent
 from arabsent import archive
 from arabsent.errors import MissingExtraError
-from tests.released.probes import answers, assert_same
+from tests.released.probes import PROBES, answers, assert_same
 
 HERE = Path(__file__).parent
 MODELS = sorted(HERE.glob("models/*.arabsent"))
@@ -23,6 +24,11 @@ def test_it_answers_as_it_did_and_again_once_saved_anew(path, tmp_path):
         model = arabsent.load(path)
     except MissingExtraError as error:
         pytest.skip(str(error))
+    if np.ptp(getattr(getattr(model, "scorer_", None), "favour", 1)):
+        # Its probabilities were bent near a tie to match its labels; see the changelog.
+        then, now = np.array(expected.pop("predict_proba")), model.predict_proba(PROBES)
+        clear = then.max(axis=1) > 0.6
+        assert clear.any() and abs(now - then)[clear].max() < 0.03
     assert_same(answers(model), expected)
 
     arabsent.save(model, tmp_path / "again", allow_training_rows=True)
