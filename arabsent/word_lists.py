@@ -1,4 +1,4 @@
-"""The shipped tables of words, and the dialects that mark their rows."""
+"""The shipped tables in `lexicons/`, and the dialects that mark their rows."""
 
 import csv
 from collections.abc import Iterable, Mapping
@@ -25,6 +25,24 @@ def shipped_rows(table: str) -> tuple[Row, ...]:
 def cell_items(cell: str) -> list[str]:
     """The items of a cell that holds several, parted by Latin or Arabic commas."""
     return [item for item in map(str.strip, cell.replace("،", ",").split(",")) if item]
+
+
+def particles(group: str) -> tuple[str, ...]:
+    """The forms of one group in `particles.tsv`."""
+    (row,) = [row for row in shipped_rows("particles") if row["group"] == group]
+    return tuple(cell_items(row["forms"]))
+
+
+def pattern_of(kind: str) -> str:
+    """A regular expression for any row of one kind in `patterns.tsv`."""
+    rows = shipped_rows("patterns")
+    return "(?:{})".format("|".join(row["pattern"] for row in rows if row["kind"] == kind))
+
+
+def letter_changes(use: str) -> list[tuple[str, str]]:
+    """Each letter that one use in `letters.tsv` changes, and what it becomes."""
+    rows = [row for row in shipped_rows("letters") if row["use"] == use]
+    return [(letter, row["become"]) for row in rows for letter in row["letters"].split()]
 
 
 def spellings(row: Row) -> list[str]:

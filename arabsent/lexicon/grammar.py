@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from arabsent.lexicon.matching import COMMA, FULL_STOP, QUESTION_MARK, TermMatch
+from arabsent.word_lists import particles
 
 BLAME = 1.4  # Politeness makes praise cheap, so blame counts for more.
 DENIED_BLAME = 0.5  # "Not bad" is faint praise.
@@ -16,7 +17,7 @@ _SENTENCE_ENDS = frozenset([FULL_STOP, QUESTION_MARK])
 _CLAUSE_OPENERS = frozenset([COMMA, "and", "contrast", "concession"])
 _QUALITIES = frozenset(["adjective", "comparative"])
 _STRETCHED = re.compile(r"(\w)\1\1|ــ")
-_DEFINITE = re.compile("[وبف]?ال|و?لل")
+_DEFINITE = particles("definite")
 
 
 @dataclass(slots=True)
@@ -148,7 +149,7 @@ def _is_negated_by(
         return True
     is_close = before is not None and (before is negator or before.entry.factor != 1)
     if score < 0:  # In ما انحلت المشكلة, the problem is still there.
-        return is_close and not _DEFINITE.match(match.words)
+        return is_close and not match.words.startswith(_DEFINITE)
     return is_close or "fixed" not in match.entry.forms
 
 

@@ -5,84 +5,43 @@ this kind of stem allows. So كلب is found in يالكلب, and never in كل�
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import product
 
-from arabsent.text.particles import ARTICLES, CONJUNCTIONS
+from arabsent.word_lists import cell_items, letter_changes, particles, shipped_rows
 
 # The ways to inflect a stem, as bits. A stem, a prefix and a suffix fit if they share one.
-(
-    AS_LISTED,  # With no affix at all.
-    FIXED,
-    SHORT,  # A noun of two letters, which nearly any affix would turn into another word.
-    NOUN,
-    POSSESSED,  # A noun with a pronoun attached, which rules out the article.
-    ADJECTIVE,
-    PERFECT,
-    IMPERFECT,  # Without the letter that marks the person.
-    PERFECT_SH,  # With the ش of ما...ش.
-    IMPERFECT_SH,
-    LATIN,
-) = (1 << bit for bit in range(11))
+# lexicons/README.md says what each is.
+_WAYS = ("as_listed", "fixed", "short", "noun", "possessed", "adjective", "perfect", "imperfect",
+         "perfect_sh", "imperfect_sh", "latin")  # fmt: skip
+(AS_LISTED, FIXED, SHORT, NOUN, POSSESSED, ADJECTIVE, PERFECT, IMPERFECT,
+ PERFECT_SH, IMPERFECT_SH, LATIN) = (1 << bit for bit in range(len(_WAYS)))  # fmt: skip
 NEGATED_BY_SH = PERFECT_SH | IMPERFECT_SH
 _PERFECT, _IMPERFECT = PERFECT | PERFECT_SH, IMPERFECT | IMPERFECT_SH
 
-_PRONOUNS = ("ي", "نا", "ك", "كي", "كم", "كن", "كو", "ه", "و", "ها", "هم", "هن")
-_OBJECTS = ("", "ني", *_PRONOUNS[1:], "لي", "لنا", "لك", "لكم")
-_PERFECT_SUBJECTS = ("", "ت", "تي", "نا", "و", "وا", "تو", "توا", "تم", "تمو")
-_IMPERFECT_SUBJECTS = ("", "ي", "ين", "و", "وا", "ون")
-_PERSONS = ("ا", "ي", "ت", "ن")
-_TENSES = ("", "ب", "ح", "ه", "س", "ل", "ك", "عم", "رح")
-_LATIN_PARTICLES = ("l", "el", "al", "il", "w", "wl", "wel", "bl", "bel", "l'", "d'")
 _SHORTEST_LATIN_STEM = 5  # Below it, a particle and a stem too often spell an English word.
-
-# Letters that dialects and hasty typists swap. Short words have too many neighbours for this.
-_SWAPS = [tuple(pair) for pair in ("ذز", "ذد", "ثت", "ظض", "ضظ", "ئي", "ئء", "ؤو", "قگ")]
-_SHORTEST_SWAPPED = 4
+_SWAPS = letter_changes("swaps")
+_SHORTEST_SWAPPED = 4  # Shorter words have too many neighbours.
 
 
-def _joined(*parts: Iterable[str]) -> list[str]:
-    return ["".join(pieces) for pieces in product(*parts)]
-
-
-def _ways(*groups: tuple[Iterable[str], int]) -> dict[str, int]:
+def _affixes(*places: str) -> dict[str, int]:
+    """Every affix that the rows of `inflection.tsv` spell out, and the ways that it allows."""
     ways: dict[str, int] = defaultdict(int)
-    for affixes, bits in groups:
-        for affix in affixes:
-            ways[affix] |= bits
+    for row in shipped_rows("inflection"):
+        if row["place"] in places:
+            bits = sum(1 << _WAYS.index(name) for name in cell_items(row["stems"]))
+            for pieces in product(*map(_forms, row["groups"].split())):
+                ways["".join(pieces)] |= bits
     return dict(ways)
 
 
-_AND = ("", *CONJUNCTIONS)
-_VERB_OPENINGS = [*_joined(_TENSES, _PERSONS), "ب", "من"]
-_PLAIN_PREFIXES = _ways(
-    ([""], ~_IMPERFECT),
-    (["و"], ~(_IMPERFECT | AS_LISTED)),
-    (["ف"], ~(_IMPERFECT | AS_LISTED | SHORT)),
-    (_joined(_AND, ["ب", "ل", "يا"]), NOUN | POSSESSED | ADJECTIVE),
-    (_joined(_AND, ARTICLES), SHORT | NOUN | ADJECTIVE),
-    (_joined(_AND, _VERB_OPENINGS), _IMPERFECT),
-    (_LATIN_PARTICLES, LATIN),
-)
-NEGATING_PREFIXES = _ways(
-    (_joined(_AND, ["ما"]), _PERFECT),
-    (_joined(_AND, ["م"]), PERFECT_SH),
-    (_joined(_AND, ["ما", "لا"], _VERB_OPENINGS), _IMPERFECT),
-    (_joined(_AND, ["م"], _VERB_OPENINGS), IMPERFECT_SH),
-    (_joined(_AND, ["مش", "مو", "غير", "الغير"]), ADJECTIVE),
-)
-PREFIXES = _ways(*(([prefix], bits) for table in (_PLAIN_PREFIXES, NEGATING_PREFIXES)
-                   for prefix, bits in table.items()))  # fmt: skip
-SUFFIXES = _ways(
-    ([""], ~(NEGATED_BY_SH | POSSESSED)),
-    (["ه", "ا", "ين", "ون", "ات"], ADJECTIVE),
-    (["ا", "ين", "ون", "ات"], NOUN),
-    (_joined(["", "ات"], _PRONOUNS), POSSESSED),
-    (_joined(_PERFECT_SUBJECTS, _OBJECTS), PERFECT),
-    (_joined(_PERFECT_SUBJECTS, _OBJECTS, "ش"), PERFECT_SH),
-    (_joined(_IMPERFECT_SUBJECTS, _OBJECTS), IMPERFECT),
-    (_joined(_IMPERFECT_SUBJECTS, _OBJECTS, "ش"), IMPERFECT_SH),
-)
+def _forms(group: str) -> tuple[str, ...]:
+    return ("", *particles(group[:-1])) if group.endswith("?") else particles(group)
+
+
+PREFIXES = _affixes("prefix", "negating prefix")
+NEGATING_PREFIXES = _affixes("negating prefix")
+SUFFIXES = _affixes("suffix")
 
 
 def stems(word: str, form: str) -> Iterator[tuple[str, int]]:

@@ -1,11 +1,10 @@
 """Finding the terms of a lexicon in texts."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, count, islice, starmap
+from itertools import chain, islice, starmap
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -25,8 +24,7 @@ from arabsent.lexicon.kernels import (
     recognise_words,
 )
 from arabsent.lexicon.sources import OwnTables, assemble, own_tables
-from arabsent.text.characters import Steps, character_tables
-from arabsent.text.normalizing import normalize
+from arabsent.text.normalizing import END_OF_TEXT, normalize, written_tokens
 from arabsent.word_lists import Dialects
 
 if TYPE_CHECKING:
@@ -35,14 +33,7 @@ if TYPE_CHECKING:
 COMMA, FULL_STOP, QUESTION_MARK = ",", ".", "?"
 _PUNCTUATION = {",;:()-|": COMMA, ".!": FULL_STOP, "?": QUESTION_MARK}
 
-# Texts are cut into tokens that keep their spelling, and each distinct token is then normalised
-# and looked up once. So matches can be shown as they were written.
-_KEEP_SPELLING = Steps(
-    diacritics=False, tatweel=False, hamza=False, lookalikes=False, elongation=False,
-    lowercase=False,
-)  # fmt: skip
 _BATCH_TEXTS = 5_000
-_END = "\0"  # Of a text. The normaliser leaves none in one.
 _LATIN_WORD = re.compile(r"\d?[a-z].")
 _ORNAMENT = re.compile(r"([اوي])(?=\1)|([a-zء-ي])(?=\2\n)|[\U0001f3fb-\U0001f3ff]")
 
@@ -122,21 +113,17 @@ class Lexicon:
         self._words, self._phrases = build_indexes(entries)
 
     def _scan_batch(self, texts: list[str]) -> Iterator[list[TermMatch]]:
-        lines = normalize(
-            [text.replace("\n", " . ") for text in texts], character_tables(_KEEP_SPELLING)
-        )
-        tokens = f" {_END} ".join([*lines, ""]).split()
-        numbers: dict[str, int] = defaultdict(count(1).__next__, {_END: 0})
-        sequence = np.fromiter(map(numbers.__getitem__, tokens), np.int64, len(tokens))
-        words = self._recognise(normalize(list(numbers)))
+        sequence, spellings, normalised = written_tokens(texts)
+        words = self._recognise(normalised)
 
         found = find_terms(sequence, words, self._phrases)
         entries, starts, ends = found[self._has_meaning[found[:, 0]]].T
-        written = list(map(tokens.__getitem__, starts.tolist()))
+        written = list(map(spellings.__getitem__, sequence[starts].tolist()))
         for phrase in np.flatnonzero(ends - starts > 1).tolist():
-            written[phrase] = " ".join(tokens[starts[phrase] : ends[phrase]])
+            tokens = sequence[starts[phrase] : ends[phrase]].tolist()
+            written[phrase] = " ".join(map(spellings.__getitem__, tokens))
 
-        text_ends = np.flatnonzero(sequence == 0)
+        text_ends = np.flatnonzero(sequence == END_OF_TEXT)
         sizes = np.diff(np.searchsorted(starts, text_ends), prepend=0)
         offsets = np.repeat(np.append(0, text_ends[:-1] + 1), sizes)
         fields = zip(

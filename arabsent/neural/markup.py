@@ -8,37 +8,33 @@ import html
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+import numpy as np
 import regex
 
-_ADDRESS = r"""
-    (?i: \b(?:https?://|www\.)\S+ | \bhttps?\b )  # Some corpora cut every link down to "http".
-  | (?<![\w.+-]) [\w.+-]++ @ [\w-]++ (?:\.[\w-]++)+
-  | (?<![\w.-]) (?:[A-Za-z0-9-]++\.){1,5} (?: [a-z]{2,3}/\S* | (?:com|net|org)\b )
-"""
-_MENTION = r"@\w++(?:\.[a-z0-9_]++)*"
-_HASHTAG = r"(?<!&) \#(?=[\d_]*+\p{L}) \w++"
-_EMOJI = r"""
-    (?: [0-9\#*]\uFE0F?\u20E3
-      | [\p{Extended_Pictographic}\p{Regional_Indicator}\p{Emoji_Modifier}]
-        [\uFE0E\uFE0F\u200D\U000E0020-\U000E007F]* )+
-"""
-_EMOTICON = r"""
-    (?<!&\#?\w{1,8}) >?[:;=]['’]?-? (?: \)++ | \(++(?!\w) | (?:D++|[PpOoSs/\\|*\]\[$])(?![\w/\\]) )
-  | (?<!\d) (?: (?:<|&lt;)/?3++ | :3 ) (?![\w%])
-  | (?<!\S) (?: [xX]D++ | [()]-?[:;] | [-^T;>*=oO]_++[-^T;<*=oO] | \^[.-]?\^ | >\.< ) (?!\w)
-"""
+from arabsent.text.characters import Steps, character_tables
+from arabsent.text.markup import ADDRESS, SYMBOL, mask_markup
+from arabsent.text.normalizing import code_points, decode
+from arabsent.word_lists import pattern_of
+
+# It reads a text in which the normaliser's own rules have masked the addresses and the symbols.
 _MARK = regex.compile(
-    "({}\n)".format("\n|".join([_ADDRESS, _MENTION, _HASHTAG, _EMOJI, _EMOTICON, r"\r\n?|\n"])),
-    regex.VERBOSE,
+    "|".join(
+        [
+            rf"{chr(ADDRESS)}+(?:\w\S*)?",  # An accented letter does not end @José.
+            rf"(?:{chr(SYMBOL)}|\S[\uFE0F\u20E3]+)+",  # With keycaps, and arrows drawn as emoji.
+            pattern_of("face"),  # Those that the normaliser takes for punctuation.
+            r"(?<!&)#(?=[\d_]*+\p{L})\w++",
+            r"(?i:\bhttps?\b)",  # Some corpora cut every link down to this.
+            r"\r\n?|\n",
+        ]
+    )
 )
 _LONGEST_SENTENCE = 80  # Words and marks. Models are trained on sentences, and skip parts of more.
 _LETTER = regex.compile(r"\p{L}")
 _WORD = regex.compile(r"\w+")
 _HUMP = regex.compile(r"_+|(?<=\p{Ll})(?=[\p{Lu}\d])|(?<=[\p{Lu}\d])(?=\p{Lu}\p{Ll})")
 _STOP = regex.compile(r"[.!?؟][\"'”»)]?$")
-_ABBREVIATION = regex.compile(
-    r"(?:\p{L}\.)+|(?i:mr|mrs|ms|dr|st|vs|jr|sr|sra|mme|prof|gov|sen|rep)\.|.*\.\."
-)
+_ABBREVIATION = regex.compile(rf"(?:\p{{L}}\.)+|{pattern_of('abbreviation')}|.*\.\.")
 
 
 @dataclass
@@ -93,11 +89,21 @@ def has_letters(text: str) -> bool:
     return _LETTER.search(text) is not None
 
 
+def _parts(text: str) -> Iterator[tuple[str, bool]]:
+    """The marks and what lies between them, each with whether it is a mark."""
+    codes, tables = code_points([text])[0], character_tables(Steps())
+    mask_markup(codes, tables.cells, tables.entities, masked := codes.astype(np.int32))
+    end = 0
+    for mark in _MARK.finditer(decode(masked)):
+        yield text[end : mark.start()], False
+        yield text[mark.start() : (end := mark.end())], True
+    yield text[end:], False
+
+
 def _split(text: str) -> Iterator[list[tuple[str, bool]]]:
     """Each sentence's pieces, with whether a piece is a mark."""
     pieces: list[tuple[str, bool]] = []
-    for number, part in enumerate(_MARK.split(text)):
-        is_mark = number % 2 == 1
+    for part, is_mark in _parts(text):
         for piece in [part] if is_mark else html.unescape(part).split():
             pieces.append((piece if piece.strip() else "\n", is_mark))
             stops = not is_mark and _STOP.search(piece) and not _ABBREVIATION.fullmatch(piece)
@@ -129,7 +135,8 @@ def _is_hashtag(mark: str) -> bool:
 
 def _plain_words(translation: str) -> list[str]:
     """The words of a translation, without the marks that the model made up."""
-    return _MARK.sub(" ", translation.replace("#", "")).split()
+    parts = _parts(translation.replace("#", ""))
+    return " ".join(part for part, is_mark in parts if not is_mark).split()
 
 
 def _tag_in_place(words: list[str], parts: list[str]) -> bool:

@@ -3,8 +3,11 @@
 import datetime
 import json
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import Any
+
+from arabsent.word_lists import cell_items, shipped_rows
 
 
 class _Absent:
@@ -13,12 +16,26 @@ class _Absent:
 
 ABSENT = _Absent()
 
+
+def unmarked(text: str) -> str:
+    """A text with Western digits, and no accents, hamzas or direction marks."""
+    if text.isascii():
+        return text
+    return "".join(
+        str(unicodedata.decimal(character, character))
+        for character in unicodedata.normalize("NFKD", text).replace("٫", ".")
+        if unicodedata.category(character) not in ("Mn", "Cf")
+    )
+
+
+MONTHS = {
+    unmarked(name): int(row["month"])
+    for row in shipped_rows("months")
+    for cell in list(row.values())[1:]
+    for name in cell_items(cell)
+}
 _NUMBER = re.compile(r"[-+]?[\d.,٫٬]*\d(e[-+]?\d+)?%?", re.IGNORECASE)
-_MONTH = (
-    r"((jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*|يناير|فبراير|مارس|[اأإ]بريل|مايو"
-    r"|يوني[وه]|يولي[وه]|[اأ]غسطس|سبتمبر|[اأ]كتوبر|نوفمبر|ديسمبر|(كانون|تشرين) \w+|شباط|[اآ]ذار"
-    r"|نيسان|[اأ]يار|حزيران|تموز|[اآ]ب|[اأ]يلول)"
-)
+_MONTH = f"({'|'.join(MONTHS)})"
 _DATE = re.compile(
     r"(\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"
     rf"|([a-z]+,? )?(\d\d?[- ]{_MONTH}|{_MONTH} \d\d?),?[- ]\d\d+)"
@@ -27,6 +44,7 @@ _DATE = re.compile(
 )
 _CODE = re.compile(r"""https?://\S+|\[\]|[\[{]+["'].*[\]}]""", re.DOTALL)
 _DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f]")
+_DIGIT = re.compile(r"\d")
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -52,9 +70,13 @@ def kind(text: str) -> str:
     text = _DIRECTION_MARKS.sub("", text[:2000]).strip()
     if not text:
         return "blank"
-    for name, pattern in (("date", _DATE), ("number", _NUMBER), ("code", _CODE)):
-        if (len(text) < 50 or name == "code") and pattern.fullmatch(text):
-            return name
+    if len(text) < 50 and _DIGIT.search(text):
+        if _DATE.fullmatch(unmarked(text)):
+            return "date"
+        if _NUMBER.fullmatch(text):
+            return "number"
+    if _CODE.fullmatch(text):
+        return "code"
     if not _LETTER.search(text):
         return "symbols"
     return "phrase" if len(text.split(maxsplit=1)) > 1 else "word"

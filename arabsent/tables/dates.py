@@ -1,7 +1,6 @@
 """A column of dates, as exports and spreadsheets write them."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
@@ -9,26 +8,11 @@ import numpy as np
 
 from arabsent.errors import ArabsentError
 from arabsent.inputs import is_missing
+from arabsent.tables.cells import MONTHS, unmarked
 
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 
-# English, French, then the names used in Egypt and the Gulf, the Levant and the Maghreb.
-_MONTH_NAMES = (
-    "january|jan|janvier|janv|يناير|كانون الثاني|جانفي",
-    "february|feb|fevrier|fevr|فبراير|شباط|فيفري",
-    "march|mar|mars|مارس|اذار",
-    "april|apr|avril|avr|ابريل|نيسان|افريل",
-    "may|mai|مايو|ايار|ماي",
-    "june|jun|juin|يونيو|يونيه|حزيران|جوان",
-    "july|jul|juillet|juil|يوليو|يوليه|يوليوز|تموز|جويلية",
-    "august|aug|aout|اغسطس|اب|غشت|اوت",
-    "september|sep|sept|septembre|سبتمبر|ايلول|شتنبر",
-    "october|oct|octobre|اكتوبر|تشرين الاول",
-    "november|nov|novembre|نوفمبر|تشرين الثاني|نونبر",
-    "december|dec|decembre|ديسمبر|كانون الاول|دجنبر",
-)
-_MONTHS = {name: month for month, names in enumerate(_MONTH_NAMES, 1) for name in names.split("|")}
-_MONTH = re.compile(rf"(?<![^\W\d])({'|'.join(_MONTHS)})(?![^\W\d])")
+_MONTH = re.compile(rf"(?<![^\W\d])({'|'.join(MONTHS)})(?![^\W\d])")
 _CLOCK = re.compile(
     r"t?(?<!\d)(?P<hour>\d{1,2}):(?P<minute>\d\d)(?::\d\d(?:[.,]\d+)?)?"
     r"(?: ?(?P<half>[ap]\.?m\b|صباحا|مساء?ا?|[صم]\b))?"
@@ -89,7 +73,7 @@ def _split_off_time(value: str) -> tuple[str, int]:
     """The day as written, and the minutes since its midnight."""
     if len(value) > _LONGEST_DATE:
         return "", 0
-    value = (value if value.isascii() else _plain(value)).strip().lower()
+    value = unmarked(value).strip().lower()
     if _NUMBER.fullmatch(value) and (moment := _from_serial(float(value.replace(",", ".")))):
         return moment.date().isoformat(), moment.hour * 60 + moment.minute
     clock = _CLOCK.search(value)
@@ -101,15 +85,6 @@ def _split_off_time(value: str) -> tuple[str, int]:
     if hour > 24 or minute > 59:
         return "", 0
     return f"{value[: clock.start()]} {value[clock.end() :]}".strip(), hour * 60 + minute
-
-
-def _plain(value: str) -> str:
-    """Western digits, with no accents, hamzas or direction marks."""
-    return "".join(
-        str(unicodedata.decimal(character, character))
-        for character in unicodedata.normalize("NFKD", value).replace("٫", ".")
-        if unicodedata.category(character) not in ("Mn", "Cf")
-    )
 
 
 def _from_serial(number: float) -> datetime | None:
@@ -129,9 +104,9 @@ def _readings(day: str) -> dict[str, datetime]:
         if len(numbers) == 2:
             first, last = numbers
             year, number = (first, last) if len(first) == 4 else (last, first)
-            return _under_any_order(year, str(_MONTHS[month[1]]), number)
+            return _under_any_order(year, str(MONTHS[month[1]]), number)
         if [len(number) for number in numbers] == [4]:
-            return _under_any_order(numbers[0], str(_MONTHS[month[1]]), "1")
+            return _under_any_order(numbers[0], str(MONTHS[month[1]]), "1")
         return {}
     match [len(number) for number in numbers]:
         case [8]:

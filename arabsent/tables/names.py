@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from arabsent.labels.spellings import plain_spelling
+from arabsent.word_lists import cell_items, shipped_rows
 
 _WORD_BREAK = re.compile(r"[\W_]+")
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -16,42 +17,15 @@ def name_words(name: str) -> tuple[str, ...]:
     return tuple(word.removeprefix("ال") for word in words if word)
 
 
-def _names(listed: str) -> frozenset[tuple[str, ...]]:
-    return frozenset(map(name_words, listed.split(",")))
+def _groups(role: str) -> list[frozenset[tuple[str, ...]]]:
+    rows = [row for row in shipped_rows("column_names") if row["role"] == role]
+    return [frozenset(map(name_words, cell_items(row["names"]))) for row in rows]
 
 
 # For each role, groups of names from the surest down. A name beats those of later groups.
-NAMES = {
-    "text": (
-        _names("full text"),  # X's `text` is cut short where there is a `full_text`.
-        _names(
-            "text, texts, tweet, tweets, comment, comments, review, reviews, post, posts, content,"
-            "message, body, sentence, feedback, feed, opinion, tweet text, comment text,"
-            "review text, post text, review body, raw content, texte, commentaire, avis,"
-            "نص, نصوص, تعليق, تعليقات, تغريدة, تغريدات, منشور, منشورات, مراجعة, مراجعات, محتوى,"
-            "رسالة, جملة, رأي, نص التعليق, نص التغريدة, نص المنشور, نص المراجعة, نص الرسالة"
-        ),
-    ),
-    "label": (
-        _names("label, labels, class, gold, annotation, classe, étiquette, تصنيف, صنف, وسم"),
-        _names("sentiment, polarity, hate, offensive, مشاعر, شعور, قطبية, انطباع, كراهية, إساءة"),
-        _names("category, target, rating, stars, فئة, تقييم, نجوم"),
-    ),
-    "date": (
-        _names(
-            "date, datetime, timestamp, created at, created time, published at, posted at,"
-            "تاريخ, تاريخ النشر, طابع زمني"
-        ),
-        _names("time, day, created, published, posted, وقت, يوم"),
-    ),
-}
-# These mark a header row, and are never taken for a role on account of their content.
-OTHER_NAMES = _names(
-    "id, index, name, user, username, user name, screen name, author, country, city, location,"
-    "term, word, note, notes, url, link, email, phone, platform, lang, language, likes,"
-    "رقم, معرف, اسم, مستخدم, اسم المستخدم, كاتب, بلد, دولة, مدينة, رابط, منصة, كلمة"
-)
-_LABELS_TOO = _names("hate, offensive, كراهية, إساءة")
+NAMES = {role: _groups(role) for role in ("text", "label", "date")}
+OTHER_NAMES = frozenset().union(*_groups("other"))
+_LABELS_TOO = frozenset().union(*_groups("label too"))
 
 
 def is_named(heading: str, role: str) -> bool:

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arabsent.archive.checks import checked_array
+from arabsent.word_lists import letter_changes
 
 CODE = (1 << 21) - 1
 ARABIC = 1 << 21
@@ -33,11 +34,8 @@ TABLE_SIZE = 0x20000
 LONGEST_EXPANSION = 18  # The ligature U+FDFA.
 JOINER, EMOJI_STYLE = 0x200D, 0xFE0F
 
-_HAMZA = str.maketrans("أإآٱٲٳ", "اااااا")
-# Gaf is a sound of its own in Gulf and Iraqi spelling, so it never becomes kaf.
-_LOOKALIKES = str.maketrans(
-    "ىیېۍێےةۃھہەۀکڪڭݣڨۆۈ؟،؛٪٫٬‘’`“”«»", 'ييييييههههههككگگگوو?,;%.,\'\'\'""""'
-)
+_HAMZA = str.maketrans(dict(letter_changes("hamza")))
+_LOOKALIKES = str.maketrans(dict(letter_changes("lookalikes")))
 _BLANK_LETTERS = "\u115f\u1160\u3164\uffa0\u034f"
 _EMOJI_BLOCKS = ((0x2300, 0x23FF), (0x25A0, 0x27BF), (0x2B00, 0x2BFF), (0x1F000, 0x1FAFF))
 _DIACRITIC_BLOCKS = ((0x300, 0x36F), (0x610, 0x6FF), (0x898, 0x8FF))

@@ -6,8 +6,8 @@ position itself. None looks far ahead without matching, so time stays linear in 
 
 import numpy as np
 
-from arabsent.compiled import helper
-from arabsent.text.characters import TABLE_SIZE
+from arabsent.compiled import helper, kernel
+from arabsent.text.characters import EMOJI, EMOJI_PART, TABLE_SIZE
 
 _LONGEST_NAME = 64
 _LONGEST_TAG = 300
@@ -20,7 +20,12 @@ def _packed(word: str) -> int:
 _HTTP, _HTTPS, _WWW, _RT = map(_packed, ("http", "https", "www", "rt"))
 _COM, _NET, _ORG = map(_packed, ("com", "net", "org"))
 _AT, _DOT, _SLASH, _COLON, _SEMICOLON, _EQUALS, _DASH, _SPACE = map(ord, "@./:;=- ")
-_LESS, _GREATER, _OPEN, _CLOSE, _HASH, _UNDERSCORE, _PLUS = map(ord, "<>()#_+")
+_LESS, _GREATER, _OPEN, _CLOSE, _HASH, _UNDERSCORE, _PLUS, _AMPERSAND = map(ord, "<>()#_+&")
+
+# What `mask_markup` writes over a link, an e-mail address or a mention, and over a tag, an emoticon
+# or an emoji. Unicode keeps these two code points for such private use.
+ADDRESS, SYMBOL = 0xFDD0, 0xFDD1
+TAG_CHARACTERS = 0xE0000  # They spell the flags of Scotland and the like.
 
 
 @helper
@@ -158,6 +163,45 @@ def emoticon_end(text: np.ndarray, start: int) -> int:
         end += at(text, end) == _DASH
         matches = at(text, end) in (_OPEN, _CLOSE, 68, 80, 100, 112)  # ( ) D P d p
     return end + 1 if matches and not _is_word_character(at(text, end + 1)) else start
+
+
+@helper
+def markup_at(text: np.ndarray, start: int, entities: np.ndarray) -> tuple[int, int]:
+    """The end of any markup that starts here, and `ADDRESS`, `SYMBOL`, or 0 for an entity."""
+    code = at(text, start)
+    if is_alphanumeric(code):
+        link, email, retweet = address_ends(text, start)
+        return max(link, email, retweet), ADDRESS
+    if code == _AT:
+        return mention_end(text, start), ADDRESS
+    if code == _AMPERSAND:
+        end, meant = entity(text, start + 1, entities)
+        return end if meant else start, 0
+    if code in (_LESS, _COLON, _SEMICOLON, _EQUALS):
+        end = tag_end(text, start) if code == _LESS else start
+        return end if end > start else emoticon_end(text, start), SYMBOL
+    return start, 0
+
+
+@kernel
+def mask_markup(text: np.ndarray, cells: np.ndarray, entities: np.ndarray, out: np.ndarray) -> None:
+    """In `out`, a copy of the text, write over what the normaliser takes for markup or emoji."""
+    start = 0
+    while start < len(text):
+        code = at(text, start)
+        end, mask = start, 0
+        if not (start and is_alphanumeric(code) and is_alphanumeric(at(text, start - 1))):
+            end, mask = markup_at(text, start, entities)
+        if end == start:
+            cell = cells[code] if code < TABLE_SIZE else EMOJI_PART * (code >= TAG_CHARACTERS)
+            is_emoji = cell & EMOJI or (cell & EMOJI_PART and start and out[start - 1] == SYMBOL)
+            end, mask = start + 1, SYMBOL if is_emoji else 0
+        elif mask == SYMBOL:
+            while at(text, end) == at(text, end - 1):  # :)))
+                end += 1
+        if mask:
+            out[start:end] = mask
+        start = end
 
 
 @helper

@@ -1,7 +1,8 @@
 """Normalising batches of texts, without scikit-learn."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, count
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -17,6 +18,12 @@ Result = TypeVar("Result")
 FEATURISER_VERSION = 1
 # Enough to hide the cost of a call, and few enough to stay in the processor's cache.
 CHUNK_TEXTS = 2048
+# The steps that cut a text into tokens and drop its markup, but change no word's spelling.
+AS_WRITTEN = Steps(
+    diacritics=False, tatweel=False, hamza=False, lookalikes=False, elongation=False,
+    lowercase=False,
+)  # fmt: skip
+END_OF_TEXT = 0
 
 
 class Tokens(NamedTuple):
@@ -34,6 +41,14 @@ class Tokens(NamedTuple):
     def strings(self) -> list[str]:
         """The texts as Python strings."""
         return decode(self.cells).split("\n")[:-1]
+
+
+class WrittenTokens(NamedTuple):
+    """Texts as tokens in their writers' spelling, so that what is found in them can be quoted."""
+
+    sequence: np.ndarray  # Indices into the lists below. `END_OF_TEXT` follows each text.
+    spellings: list[str]  # Each distinct token, as written.
+    normalised: list[str]
 
 
 def check_featuriser(version: int) -> None:
@@ -55,10 +70,15 @@ def tokens_of(normalised: Sequence[str]) -> Tokens:
     return Tokens(cells, ends, np.diff(ends, prepend=-1) > 1)
 
 
+def code_points(texts: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Raw texts end to end, as compiled code reads them, and the length of each."""
+    codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), dtype="<u4")
+    return codes, np.fromiter(map(len, texts), dtype=np.int64, count=len(texts))
+
+
 def tokenize(texts: list[str], tables: CharacterTables) -> Tokens:
     """Run the kernel on the calling thread."""
-    codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), dtype="<u4")
-    lengths = np.fromiter(map(len, texts), dtype=np.int64, count=len(texts))
+    codes, lengths = code_points(texts)
     longest = int(lengths.max()) if len(texts) > 1 else len(codes)
     folded = np.empty(GROWTH * longest + 2, dtype=np.int32)
     ends, has_text = np.empty(len(texts), dtype=np.int64), np.empty(len(texts), dtype=np.bool_)
@@ -89,6 +109,15 @@ def normalize(texts: Texts, tables: CharacterTables | None = None) -> list[str]:
     """Normalise texts, by default as `ArabicNormalizer()` does."""
     tables = tables or character_tables(Steps())
     return list(chain.from_iterable(map_tokens(Tokens.strings, texts, tables)))
+
+
+def written_tokens(texts: list[str], steps: Steps = AS_WRITTEN) -> WrittenTokens:
+    """Cut texts into tokens, and normalise each distinct one. A line break becomes a full stop."""
+    lines = normalize([text.replace("\n", " . ") for text in texts], character_tables(steps))
+    tokens = " \0 ".join([*lines, ""]).split()  # The normaliser leaves no NUL in a text.
+    numbers: dict[str, int] = defaultdict(count(1).__next__, {"\0": END_OF_TEXT})
+    sequence = np.fromiter(map(numbers.__getitem__, tokens), np.int64, len(tokens))
+    return WrittenTokens(sequence, list(numbers), normalize(list(numbers)))
 
 
 def has_text(texts: Texts) -> np.ndarray:

@@ -15,7 +15,6 @@ _AT, _AMPERSAND, _LESS, _COLON, _DASH = map(ord, "@&<:-")
 _APOSTROPHE, _DOLLAR, _DOT, _COMMA, _STAR = (ord(mark) | ch.PUNCTUATION for mark in "'$.,*")
 _HYPHEN = _DASH | ch.PUNCTUATION
 _FIRST_FLAG_LETTER, _LAST_FLAG_LETTER = 0x1F1E6, 0x1F1FF
-_TAG_CHARACTERS = 0xE0000  # They spell the flags of Scotland and the like.
 _UNUSUAL = ch.EXPANDS | ch.COMBINES | ch.MAY_OPEN_MARKUP | EMOJI_PART
 # The most cells that one code point becomes, each followed by a space.
 GROWTH = 2 * ch.LONGEST_EXPANSION
@@ -119,7 +118,7 @@ def _fold(
 
 @helper
 def _rare_cell(code: int) -> int:
-    return code | LATIN if code < _TAG_CHARACTERS else (code | EMOJI_PART) * (code < 0xE0080)
+    return code | LATIN if code < markup.TAG_CHARACTERS else (code | EMOJI_PART) * (code < 0xE0080)
 
 
 @helper

@@ -5,14 +5,13 @@ from collections.abc import Iterable
 from functools import cache
 
 from arabsent.text.normalizing import normalize
-from arabsent.word_lists import shipped_rows
+from arabsent.word_lists import particles, shipped_rows
 
-CONJUNCTIONS = ("و", "ف")
-# The article, alone and fused with a preposition, a demonstrative or the vocative.
-ARTICLES = ("ال", "بال", "لل", "كال", "عال", "هال", "بهال", "لهال", "يال")
-
-_ARTICLE = re.compile(f"[{''.join(CONJUNCTIONS)}]?(?:{'|'.join(ARTICLES)})(?=..)")
-_LONE_PARTICLES = ("و", "ب", "ل", "وب", "ول")
+_ARTICLE = re.compile(
+    f"(?:{'|'.join(particles('conjunction'))})?(?:{'|'.join(particles('article'))})(?=..)"
+)
+_LONE_PARTICLES = particles("lone_particle")
+_ONE_LETTER = particles("conjunction") + particles("preposition")
 
 
 @cache
@@ -30,7 +29,7 @@ def strip_article(word: str) -> str:
     article = _ARTICLE.match(word)
     if article is None or word in whole_words():
         return word
-    if word[0] in "وفبل" and word[1:] in whole_words():  # وألوان
+    if word[0] in _ONE_LETTER and word[1:] in whole_words():  # وألوان
         return word[1:]
     return word[article.end() :]
 

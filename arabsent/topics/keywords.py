@@ -1,15 +1,18 @@
 """The words that set groups of texts apart, how well they hang together, and a name of them."""
 
+import re
 from collections import Counter
 from itertools import combinations
 
 import numpy as np
 
 from arabsent.topics.geometry import membership
-from arabsent.topics.words import INVOCATIONS, Words
+from arabsent.topics.words import Words
+from arabsent.word_lists import pattern_of
 
 # At 1, a word that fills the whole collection names every group. At 0.5, rare words crowd in.
 _DAMPING = 0.7
+_INVOCATION = re.compile(pattern_of("invocation"))
 _PARTS = 3
 _LONGEST_PART = 3
 
@@ -65,7 +68,8 @@ def coherence(words: Words, terms: list[int]) -> float:
 
 
 def _may_stand_alone(words: Words) -> np.ndarray:
-    return np.logical_and.reduce([words.terms != word for word in INVOCATIONS])
+    """An invocation stays in phrases and names, such as حزب الله, but is no keyword by itself."""
+    return np.array([not _INVOCATION.fullmatch(term) for term in words.terms], dtype=bool)
 
 
 def name_group(words: Words, keywords: list[int]) -> str:

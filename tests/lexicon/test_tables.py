@@ -3,10 +3,11 @@
 from collections import Counter
 
 import pytest
+import regex
 
 from arabsent.lexicon.entries import ASPECTS, FIELDS
 from arabsent.text.normalizing import normalize
-from arabsent.word_lists import COMMON, DIALECTS, cell_items, shipped_rows
+from arabsent.word_lists import COMMON, DIALECTS, cell_items, particles, shipped_rows
 
 
 def terms(table):
@@ -43,6 +44,32 @@ def test_every_term_is_found_as_itself(lexicon, table):
         if normalize([match.entry.term for match in matches]) != [term]
     ]
     assert missed == []
+
+
+LANGUAGE_TABLES = "particles inflection letters patterns sounds months column_names"
+
+
+@pytest.mark.parametrize("table", LANGUAGE_TABLES.split())
+def test_no_row_of_a_language_table_has_too_many_cells(table):
+    assert [row for row in shipped_rows(table) if None in row] == []
+
+
+def test_particles_are_in_normalised_spelling():
+    forms = [form for row in shipped_rows("particles") for form in particles(row["group"])]
+    arabic = [form for form in forms if not form.isascii()]
+    assert normalize(arabic) == arabic
+
+
+def test_each_pattern_matches_its_example():
+    for row in shipped_rows("patterns"):
+        assert regex.fullmatch(row["pattern"], row["example"]), row
+
+
+def test_each_example_of_inflection_is_found(lexicon):
+    rows = shipped_rows("inflection")
+    for row, matches in zip(rows, lexicon.find([row["example"] for row in rows]), strict=True):
+        assert [match.words for match in matches] == [row["example"]], row
+        assert matches[0].negated or row["place"] != "negating prefix", row
 
 
 GROUPS = """مسلم مسلمين مسيحي مسيحيين يهودي يهود شيعي شيعة سني سنة درزي دروز علوي قبطي أقباط ملحد

@@ -10,7 +10,7 @@ from arabsent.neural.markup import hashtag_words, put_together, take_apart
 MARKS = [
     "😍", "👍🏽", "👨‍👩‍👧", "🇱🇧", "❤️", "#️⃣", ":)", ":-(", ";)", ":D", "<3", "^_^", ":P", ":/",
     "@user", "@a_b", "https://t.co/a_B?x=1&copy=2", "www.example.com", "bit.ly/x",
-    "a.b@example.com",
+    "a.b@example.com", "@José", "https://example.fr/wiki/Été", "<br>", ":)))", ":'(", "1⃣", "↔️",
 ]  # fmt: skip
 WORDS = ["good", "très", "día", "Dr.", "no!", "why?", "10:30", "well,", "end."]
 quick = settings(max_examples=200, derandomize=True, deadline=None)
@@ -52,7 +52,9 @@ def test_any_text_can_be_taken_apart_and_keeps_its_emoji(text):
         ("wait... what", ["wait... what"]),
         ("fish &amp; chips (or R&amp;) it&#39;s", ["fish & chips (or R&) it's"]),
         ("at 10:30, I am #1 in C#", ["at 10:30, I am #1 in C#"]),
-        ("Note:Some say 2<3", ["Note:Some say 2<3"]),
+        ("Note:Some say a<b", ["Note:Some say a<b"]),
+        ("RT @sam: <b>so</b> good", [": so good"]),
+        ("جميلhttps://t.co/x", ["جميل"]),
         ("a #great day #BadService", ["a great day", "great", "Bad Service"]),
         ("123 😍 http xD", []),
     ],

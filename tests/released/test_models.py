@@ -3,6 +3,7 @@
 import json
 import re
 import zipfile
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ import pytest
 import arabsent
 from arabsent import archive
 from arabsent.errors import MissingExtraError
+from arabsent.word_lists import letter_changes, pattern_of, shipped_rows
 from tests.released.probes import PROBES, answers, assert_same
 
 HERE = Path(__file__).parent
@@ -48,3 +50,14 @@ def test_every_type_that_can_be_saved_is_pinned():
     types = re.findall(r"`(\w+)`", " ".join(re.findall(r"^\| (`.*?) \|", page, re.M)))
     assert types
     assert set(types) <= {path.stem for path in MODELS}
+
+
+def test_the_tables_that_saved_models_do_not_carry_are_as_released():
+    """The probes reach only some of their rows. lexicons/README.md says how to change them."""
+    tables = [
+        [(row["group"], row["forms"]) for row in shipped_rows("particles")],
+        [(row["place"], row["groups"], row["stems"]) for row in shipped_rows("inflection")],
+        [letter_changes(use) for use in ("swaps", "arabizi")],
+        [pattern_of(kind) for kind in ("formula", "quantity", "laughter")],
+    ]
+    assert zlib.crc32(json.dumps(tables).encode()) == 1435000730

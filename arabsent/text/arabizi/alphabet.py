@@ -3,6 +3,7 @@
 import numpy as np
 
 from arabsent.errors import ArabsentError
+from arabsent.word_lists import letter_changes
 
 # Letter 0 is the edge of a word. The 32 of them fit the bits of one integer.
 LETTERS = "\nابتثجحخدذرزسشصضطظعغفقكلمنهويءؤئ"
@@ -15,7 +16,7 @@ DIALECTS = ("levantine", "gulf", "egyptian", "maghrebi")
 HABITS = ("lebanese", "jordanian", "gulf", "egyptian", "maghrebi")
 DIALECT_OF_HABIT = np.array([0, 0, 1, 2, 3])
 
-_FOLDS = str.maketrans("أإآٱةىیکگڨڭݣڤپچ", "ااااهييكققققفبج")
+_FOLDS = str.maketrans(dict(letter_changes("arabizi")))
 _NUMBERS = np.zeros(0x700, dtype=np.uint8)
 _NUMBERS[[ord(letter) for letter in LETTERS]] = np.arange(len(LETTERS))
 

@@ -7,13 +7,15 @@ from numba import int64
 
 from arabsent.compiled import helper, kernel
 from arabsent.text.arabizi import search, spelling
-from arabsent.text.arabizi.alphabet import HA, HABITS, LETTERS, LONGEST_WORD, TA
+from arabsent.text.arabizi.alphabet import HA, HABITS, LONGEST_WORD, TA
 from arabsent.text.arabizi.search import BEAM, FINISHED
 from arabsent.text.arabizi.spelling import SHORT_VOWEL, SpellingRules
 from arabsent.text.arabizi.vocabulary import (
     FREQUENCY_UNIT,
     HISTORY,
     NOWHERE,
+    PREFIX,
+    SUFFIX,
     Vocabulary,
     child,
     ending_of,
@@ -28,17 +30,6 @@ CLUE_KINDS = 2**15
 _CLUES = 64
 _HABITS = len(HABITS)
 _MARGIN = 5.0  # A reading this far behind the search's best almost never wins.
-
-
-def _packed(affixes: str) -> np.ndarray:
-    numbers = [[LETTERS.index(letter) for letter in affix] for affix in ["", *affixes.split()]]
-    return np.unique([sum(n << 5 * i for i, n in enumerate(reversed(row))) for row in numbers])
-
-
-_PREFIXES = _packed("و ب ل ف ع ح ه ك م ا ت ي ن ال وال بال عال فال هال لل وب ول ما يا بت بي بن")
-_SUFFIXES = _packed(
-    "ي ك ه و ا ت ش ني نا ها هم هن كم كن كو كي ين ات وا تي تو لي لك له لو لنا لها لهم لكم"
-)
 
 
 class Candidates(NamedTuple):
@@ -169,7 +160,7 @@ def _stem_frequency(vocabulary: Vocabulary, word: np.ndarray, length: int) -> in
     """The frequency of the commonest known word that affixes turn into this one, or -1."""
     best, prefix = -1, 0
     for start in range(min(4, length - 2)):
-        node = 0 if _is_among(_PREFIXES, prefix) else NOWHERE
+        node = 0 if vocabulary.affixes[PREFIX, prefix] else NOWHERE
         prefix = prefix << 5 | word[start]
         for end in range(start + 1, length + 1):
             letter, parent = word[end - 1], node
@@ -177,7 +168,7 @@ def _stem_frequency(vocabulary: Vocabulary, word: np.ndarray, length: int) -> in
             suffix = 0
             for position in range(end, length):
                 suffix = suffix << 5 | word[position]
-            if end - start >= 3 and length - end <= 3 and _is_among(_SUFFIXES, suffix):
+            if end - start >= 3 and length - end <= 3 and vocabulary.affixes[SUFFIX, suffix]:
                 best = max(best, _frequency_at(vocabulary, node))
                 if letter == TA and suffix:  # ة becomes ت before a suffix.
                     feminine = child(vocabulary.branches, vocabulary.first_child, parent, HA)
@@ -190,11 +181,3 @@ def _frequency_at(vocabulary: Vocabulary, node: int) -> int:
     if node == NOWHERE or vocabulary.word_numbers[node] == NOWHERE:
         return -1
     return int64(vocabulary.frequencies[vocabulary.word_numbers[node]])
-
-
-@helper
-def _is_among(affixes: np.ndarray, packed: int) -> bool:
-    index = 0
-    while index < len(affixes) - 1 and affixes[index] < packed:
-        index += 1
-    return affixes[index] == packed

@@ -5,18 +5,11 @@ import re
 import numpy as np
 
 from arabsent.text.arabizi.alphabet import HABITS, fold, habits_of
+from arabsent.word_lists import particles, pattern_of
 
-# The article, alone or after a particle. Arabizi often writes these apart from their noun.
-ARTICLES = ("ال", "بال", "عال", "هال", "بهال", "وال", "لل")
-_PREPOSITIONS = ("ب", "ل")
+ARTICLES = particles("arabizi_article")
 UNLISTED, QUANTITY, LAUGHTER = range(3)  # The first rows of the readings.
-
-# 3am, 3nd, 7g and the like are words, so the units that could complete one need another number.
-_PATTERNS = re.compile(
-    r"(?P<quantity>\d+(?:st|rd|th|pm|kms?|kgs?|cm|mm|[gm]b|mins?|hrs?|[hkpx]|usd|lbp|egp|aed|eme)"
-    r"|(?:\d\d+|[24-9])am|2nd|[245]g|\d\d+(?:[gm]|nd|ml|ll|sr|kd|jd|dh|dt|alf|lira|ans))"
-    r"|a?(?:h{1,2}[aei]){2,}h?|hh"
-)
+_PATTERNS = re.compile(f"(?P<quantity>{pattern_of('quantity')})|{pattern_of('laughter')}")
 
 
 class ListedWords:
@@ -49,7 +42,7 @@ class ListedWords:
         self.is_listed[QUANTITY] = True
         last_words = np.char.rpartition(self.readings.astype(str), " ")[..., 2]
         self.is_article = np.isin(last_words, ARTICLES)
-        self.is_prefix = self.is_article | np.isin(last_words, _PREPOSITIONS)
+        self.is_prefix = self.is_article | np.isin(last_words, particles("preposition"))
         self.at_opening = np.arange(len(self.readings))
         for word, number in self._numbers.items():
             self.at_opening[number] = self._numbers.get("^" + word, number)

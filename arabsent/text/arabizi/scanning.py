@@ -21,6 +21,7 @@ from arabsent.text.characters import (
     TABLE_SIZE,
     CharacterTables,
 )
+from arabsent.text.normalizing import code_points
 
 # How a word is written.
 CAPITALISED, ALL_CAPITALS, ACCENTED = 1, 2, 4
@@ -28,8 +29,7 @@ CAPITALISED, ALL_CAPITALS, ACCENTED = 1, 2, 4
 AFTER_SPACE, AFTER_HYPHEN, AFTER_BREAK, AFTER_ARABIC, FIRST = range(5)
 GAPS = 5
 
-_AT, _AMPERSAND, _LESS, _COLON, _SEMICOLON, _EQUALS = map(ord, "@&<:;=")
-_APOSTROPHE, _DOLLAR, _HYPHEN, _DOT, _COMMA, _SPACE, _ONE = map(ord, "'$-., 1")
+_APOSTROPHE, _DOLLAR, _HYPHEN, _DOT, _COMMA, _COLON, _SPACE, _ONE = map(ord, "'$-.,: 1")
 _NO_BREAK_SPACE = 0xA0
 _MARKED_DIGITS = tuple(map(ord, "3679"))  # With an apostrophe, these are غ ظ خ ض.
 _LONGEST_QUOTATION = 200
@@ -58,8 +58,7 @@ def batches(texts: list[str]) -> Iterator[list[str]]:
 
 def find_words(texts: list[str], characters: CharacterTables) -> LatinWords:
     """Every word that could be Arabizi, English or French."""
-    codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), dtype="<u4")
-    lengths = np.fromiter(map(len, texts), dtype=np.int64, count=len(texts))
+    codes, lengths = code_points(texts)
     room = (len(codes) + len(texts)) // 2 + 1
     columns = np.empty((5, room), dtype=np.int32)
     latin = np.zeros((room, LONGEST_WORD + 1), dtype=np.uint8)
@@ -89,7 +88,7 @@ def _scan(
             if cell & MARK == ARABIC:
                 position, gap, has_arabic[row] = position + 1, max(gap, AFTER_ARABIC), True
                 continue
-            end = _markup_end(text, position, entities)
+            end = markup.markup_at(text, position, entities)[0]
             if end == position and _opens_word(text, position, cells):
                 end, style = _read_word(text, position, cells, latin[count])
                 if style >= 0:
@@ -117,23 +116,6 @@ def _cell_at(text: np.ndarray, position: int, cells: np.ndarray) -> int:
     code = markup.at(text, position) if position >= 0 else _SPACE
     cell = int64(cells[code]) if code < TABLE_SIZE else EXPANDS
     return _SPACE if cell & EXPANDS else cell
-
-
-@helper
-def _markup_end(text: np.ndarray, start: int, entities: np.ndarray) -> int:
-    code = markup.at(text, start)
-    if markup.is_alphanumeric(code):
-        link, email, retweet = markup.address_ends(text, start)
-        return max(link, email, retweet)
-    if code == _AT:
-        return markup.mention_end(text, start)
-    if code == _AMPERSAND:
-        end, meant = markup.entity(text, start + 1, entities)
-        return end if meant else start
-    if code in (_LESS, _COLON, _SEMICOLON, _EQUALS):
-        end = markup.tag_end(text, start) if code == _LESS else start
-        return end if end > start else markup.emoticon_end(text, start)
-    return start
 
 
 @helper

@@ -2,29 +2,11 @@
 
 import re
 import unicodedata
+from functools import cache
 
 from arabsent.text.arabizi.alphabet import habits_of
+from arabsent.word_lists import cell_items, in_dialects, shipped_rows
 
-
-def _sounds(table: str) -> dict[str, str]:
-    groups = (group.split("=") for group in table.split())
-    return {spelt: sound for sound, spellings in groups for spelt in spellings.split(",")}
-
-
-# Capitals stand for the sounds that take two Latin letters. Hamza and ain are often left out, so
-# they count as vowels.
-_USUAL = _sounds(
-    "a=e,i,2,3,ا,أ,إ,آ,ى,ة,ء,ئ,ع o=u,ؤ b=p,ب,پ t=6,th,ت,ث,ط j=dj,ج,چ h=7,ح,ه K=kh,5,7',خ "
-    "d=dh,9',6',د,ذ,ض,ظ r=ر z=ز s=9,س,ص S=sh,ch,$,4,ش G=gh,3',8,غ f=v,ف,ڤ k=q,c,g,ق,ك,گ l=ل "
-    "m=م n=ن w=و y=ي"
-)
-_SOUNDS = {
-    None: _USUAL,
-    "levantine": _USUAL,
-    "gulf": _USUAL | _sounds("k=8,ch,چ d=4"),
-    "egyptian": _USUAL | _sounds("j=g"),
-    "maghrebi": _USUAL | _sounds("k=9 S=x"),
-}
 _SPELLING = re.compile(r"[cdgkst]h|dj|[3679]'|[\w$]")
 _REPEAT = re.compile(r"(.)\1+")
 
@@ -48,7 +30,7 @@ def sound_key(word: str, dialect: str | None = None) -> str:
     plain = unicodedata.normalize("NFKD", word.lower().replace("’", "'").replace("ـ", ""))
     if plain.isdigit():
         return plain
-    table = _SOUNDS[dialect]
+    table = _sounds(dialect)
     sounds = "".join(table.get(spelt, spelt) for spelt in _SPELLING.findall(plain))
     if len(sounds) < 2:
         return sounds
@@ -56,3 +38,10 @@ def sound_key(word: str, dialect: str | None = None) -> str:
     closing = "o" if sounds[-1] in "ow" else "a" if sounds[-1] in "ayh" else ""
     middle = re.sub("[aowy]", "", sounds[1:].rstrip("h"))
     return _REPEAT.sub(r"\1", opening + middle) + closing
+
+
+@cache
+def _sounds(dialect: str | None) -> dict[str, str]:
+    """The sound of each spelling. A dialect's own rows come last, and so override the common."""
+    rows = in_dialects(shipped_rows("sounds"), dialect or ())
+    return {spelt: row["sound"] for row in rows for spelt in cell_items(row["spellings"])}

@@ -9,12 +9,14 @@ from arabsent.archive.checks import checked_array
 from arabsent.compiled import helper, kernel
 from arabsent.text.arabizi.alphabet import DIALECTS, EDGE, HA, LETTERS, YA
 from arabsent.text.arabizi.spelling import MARKED_END, PLAIN_END, UNKNOWN_END
+from arabsent.word_lists import particles
 
 NOWHERE = -1  # The node of a beginning that no known word has, and the number of an unknown word.
 FREQUENCY_UNIT = 1 / 3  # Logarithms are stored as bytes.
 AFFINITY_UNIT = 1 / 2
 ALEF_FORMS = "اأإآ"
 HISTORY = 32**3 - 1  # Masks the last three letters.
+PREFIX, SUFFIX = range(2)
 
 # The search meets rare words more often than running text does, so counts are flattened.
 _FLATTENING = 0.5
@@ -36,6 +38,7 @@ class Vocabulary(NamedTuple):
     word_numbers: np.ndarray
     log_chances: np.ndarray  # For each node: of reaching it, of ending there, of leaving the trie.
     fourgrams: np.ndarray  # By the last three letters and the next, for words outside the trie.
+    affixes: np.ndarray  # By PREFIX or SUFFIX, and by three letters or fewer: whether they are one.
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> "Vocabulary":
@@ -69,6 +72,7 @@ class Vocabulary(NamedTuple):
             word_numbers,
             np.log(chances),
             np.log(fourgrams),
+            _affixes(),
         )
 
     def find(self, words: np.ndarray) -> np.ndarray:
@@ -151,6 +155,15 @@ def _count_fourgrams(branches: np.ndarray, histories: np.ndarray, counts: np.nda
             if letter != EDGE:
                 newest += 1
                 histories[newest] = (histories[node] << 5 | letter) & HISTORY
+
+
+def _affixes() -> np.ndarray:
+    """Kernels take this as an argument: their cache would keep a global after the table changed."""
+    is_affix = np.zeros((2, HISTORY + 1), dtype=np.bool_)
+    for side, group in ((PREFIX, "arabizi_prefix"), (SUFFIX, "arabizi_suffix")):
+        for affix in ("", *particles(group)):
+            is_affix[side, sum(LETTERS.index(c) << 5 * n for n, c in enumerate(affix[::-1]))] = True
+    return is_affix
 
 
 def _smoothed(counts: np.ndarray) -> np.ndarray:
