@@ -5,7 +5,9 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 
 from arabsent.archive.shipped import data_folder
-from arabsent.errors import ArabsentError
+from arabsent.errors import (
+    check_choice,
+)
 
 DIALECTS = ("msa", "levantine", "gulf", "egyptian", "iraqi", "maghrebi", "english", "french")
 COMMON = "common"  # Marks a word that every variety of Arabic uses.
@@ -55,10 +57,8 @@ def chosen(dialects: Dialects) -> frozenset[str] | None:
     if dialects is None:
         return None
     names = frozenset([dialects] if isinstance(dialects, str) else dialects)
-    if unknown := names - set(DIALECTS):
-        raise ArabsentError(
-            f"Unknown dialect {min(map(repr, unknown))}. Choose among {', '.join(DIALECTS)}."
-        )
+    for name in sorted(names, key=repr):
+        check_choice("dialect", name, DIALECTS)
     return names
 
 

@@ -9,7 +9,9 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin, clone
 from sklearn.utils.validation import check_is_fitted
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import (
+    ArabsentError,
+)
 from arabsent.inputs import as_texts
 
 # Every categorical column takes this many one-hot columns, so a sampler further down can find them
@@ -79,13 +81,19 @@ class TextAndCategories(TransformerMixin, BaseEstimator):
         names = list(getattr(X, "columns", ()))
         if any(isinstance(name, str) for name in names):  # Numbered columns go by position.
             if missing := [name for name in self.columns if name not in names]:
-                raise ArabsentError(f"This model needs the column {missing[0]!r} beside the text.")
+                raise ArabsentError(
+                    "This model needs the column {name!r} beside the text.",
+                    "missing_category",
+                    name=missing[0],
+                )
             X = X[[*(name for name in names if name not in self.columns), *self.columns]]
         table = np.asarray(X, dtype=object)
         if table.shape[1:] != (1 + len(self.columns),):
             raise ArabsentError(
-                f"This model needs each text together with its {', '.join(self.columns)}: "
-                "give it a table of just those columns."
+                "This model needs each text together with its {names}: "
+                "give it a table of just those columns.",
+                "missing_category",
+                names=", ".join(self.columns),
             )
         texts, *columns = map(as_texts, table.T)
         return texts, [list(map(_category, cells)) for cells in columns]

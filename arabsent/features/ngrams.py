@@ -9,7 +9,11 @@ from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from arabsent.archive.checks import checked_array
-from arabsent.errors import ArabsentError
+from arabsent.errors import (
+    ArabsentError,
+    Setting,
+    check_choice,
+)
 from arabsent.features.counting import NgramCounter, apply_tfidf, count_matrix, inverse_frequency
 from arabsent.features.key_index import KeyIndex
 from arabsent.features.ngram_kernel import NONE, Range, ngrams
@@ -139,14 +143,24 @@ class NgramVectorizer(TransformerMixin, TextEstimator):
 
     def _ranges(self) -> tuple[Range, Range]:
         """Check the parameters, and give the two ranges as the kernel takes them."""
-        if self.weighting not in WEIGHTINGS:
-            raise ArabsentError(f"weighting must be one of {WEIGHTINGS}, not {self.weighting!r}.")
+        check_choice("weighting", self.weighting, WEIGHTINGS)
         for name, least in (("min_df", self.min_df), ("max_features", self.max_features)):
             if least is not None and not (isinstance(least, Integral) and least >= 1):
-                raise ArabsentError(f"{name} must be a whole number from 1, not {least!r}.")
+                raise ArabsentError(
+                    "{setting} must be a whole number from 1, not {value!r}.",
+                    "bad_value",
+                    setting=Setting(name),
+                    value=least,
+                )
         if self.word_ngrams is None and self.char_ngrams is None:
-            raise ArabsentError("Give word_ngrams, char_ngrams or both.")
-        return _checked_range(self.word_ngrams), _checked_range(self.char_ngrams)
+            raise ArabsentError(
+                "Give {words}, {characters} or both.",
+                "bad_value",
+                words=Setting("word_ngrams"),
+                characters=Setting("char_ngrams"),
+            )
+        words = _checked_range("word_ngrams", self.word_ngrams)
+        return words, _checked_range("char_ngrams", self.char_ngrams)
 
     def _learn(self, X: Texts) -> tuple[sparse.csr_matrix, np.ndarray]:
         """Return the counts of all n-grams, and the columns to keep in their new order."""
@@ -163,7 +177,12 @@ class NgramVectorizer(TransformerMixin, TextEstimator):
         kept = by_key[np.argsort(-frequency[by_key], kind="stable")]
         kept = kept[frequency[kept] >= self.min_df][: self.max_features]
         if not len(kept):
-            raise ArabsentError(f"No n-gram occurs in {self.min_df} or more of these texts.")
+            raise ArabsentError(
+                "No n-gram occurs in {least} or more of these texts. Lower {setting}.",
+                "no_features",
+                least=self.min_df,
+                setting=Setting("min_df"),
+            )
         self._tables, self._index = tables, KeyIndex(index.keys[kept])
         self._names = vocabulary.names(kept)
         self.idf_ = inverse_frequency(frequency[kept], counts.shape[0])
@@ -177,7 +196,7 @@ class NgramVectorizer(TransformerMixin, TextEstimator):
         return counts
 
 
-def _checked_range(lengths: Any) -> Range:
+def _checked_range(name: str, lengths: Any) -> Range:
     if lengths is None:
         return NONE
     is_pair = isinstance(lengths, tuple | list) and len(lengths) == 2
@@ -186,5 +205,9 @@ def _checked_range(lengths: Any) -> Range:
         if 1 <= low <= high <= LONGEST_NGRAM:
             return low, high
     raise ArabsentError(
-        f"An n-gram range is (shortest, longest), from 1 to {LONGEST_NGRAM}, not {lengths!r}."
+        "{setting} is a range (shortest, longest), from 1 to {limit}, not {value!r}.",
+        "bad_value",
+        setting=Setting(name),
+        limit=LONGEST_NGRAM,
+        value=lengths,
     )

@@ -10,7 +10,10 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from arabsent.archive.checks import checked_array
-from arabsent.errors import ArabsentError
+from arabsent.errors import (
+    ArabsentError,
+    Setting,
+)
 
 
 class StrongestColumns(TransformerMixin, BaseEstimator):
@@ -30,7 +33,12 @@ class StrongestColumns(TransformerMixin, BaseEstimator):
     def fit(self, X: Any, y: Any) -> Self:
         """Choose the columns."""
         if self.k < 1:
-            raise ArabsentError(f"k must be at least 1, not {self.k}.")
+            raise ArabsentError(
+                "{setting} must be at least 1, not {value}.",
+                "bad_value",
+                setting=Setting("k"),
+                value=self.k,
+            )
         X, y = validate_data(self, X, y, accept_sparse="csr")
         self.columns_ = np.arange(X.shape[1])
         if X.shape[1] > self.k:

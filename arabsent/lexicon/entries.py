@@ -5,7 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import (
+    ArabsentError,
+)
 from arabsent.text.normalizing import normalize
 from arabsent.word_lists import Row, cell_items
 
@@ -106,7 +108,12 @@ def read_row(table: str, row: Row) -> tuple[str, dict[str, Any]]:
 def check_length(written: str, normalised: str) -> None:
     """Refuse a term, or an Arabizi form of one, that is empty or too long to match quickly."""
     if not normalised or normalised.count(" ") >= LONGEST_TERM:
-        raise ArabsentError(f"The term {written!r:.40} must have 1 to {LONGEST_TERM} words.")
+        raise ArabsentError(
+            "The term {written!r:.40} must have 1 to {limit} words.",
+            "term_length",
+            written=written,
+            limit=LONGEST_TERM,
+        )
 
 
 def gather(tables: WordLists) -> dict[str, Entry]:

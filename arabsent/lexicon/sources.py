@@ -4,7 +4,9 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import (
+    ArabsentError,
+)
 from arabsent.inputs import as_texts
 from arabsent.lexicon.entries import FIELDS, read_row
 from arabsent.word_lists import Dialects, Row, in_dialects, shipped_rows
@@ -63,8 +65,9 @@ def _read(sources: OwnTables) -> Iterator[tuple[str, list[Mapping[Any, Any]]]]:
                 yield from _read(source)
     else:
         raise ArabsentError(
-            "A word list is a path, a {term: score} dict or a list of rows, "
-            f"not {type(sources).__name__}."
+            "A word list is a path, a {{term: score}} dict or a list of rows, not {kind}.",
+            "bad_word_list",
+            kind=type(sources).__name__,
         )
 
 
@@ -84,11 +87,15 @@ def _checked(name: str, given: list[Mapping[Any, Any]]) -> list[Row]:
     ]
     rows = [row for row in rows if any(row.values())]
     if not rows:
-        raise ArabsentError(f"There are no terms in {name}.")
+        raise ArabsentError("There are no terms in {name}.", "empty_word_list", name=name)
     if "term" not in rows[0] or not _TELLING_COLUMNS.keys() & rows[0]:
         raise ArabsentError(
-            f"Cannot use {name}: it needs a header with the column term and one of "
-            f"{', '.join(_TELLING_COLUMNS)}. It has {', '.join(rows[0]):.100}."
+            "Cannot use {name}: it needs a header with the column term and one of {needed}. "
+            "It has {header:.100}.",
+            "bad_word_list",
+            name=name,
+            needed=", ".join(_TELLING_COLUMNS),
+            header=", ".join(rows[0]),
         )
     table = _table_of(rows[0])
     for number, row in enumerate(rows, 1):
@@ -98,7 +105,13 @@ def _checked(name: str, given: list[Mapping[Any, Any]]) -> list[Row]:
             read_row(table, row)
         except ValueError as error:
             place = f"entry {number} ({row.get('term', ''):.40})"
-            raise ArabsentError(f"Cannot use {name}: in {place}, {error}.") from None
+            raise ArabsentError(
+                "Cannot use {name}: in {entry}, {reason}.",
+                "bad_word_list",
+                name=name,
+                entry=place,
+                reason=str(error),
+            ) from None
     return rows
 
 

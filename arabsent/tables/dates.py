@@ -6,7 +6,11 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import (
+    ArabsentError,
+    Setting,
+    check_choice,
+)
 from arabsent.inputs import is_missing
 from arabsent.tables.cells import MONTHS, unmarked
 
@@ -40,8 +44,8 @@ def parse_dates(values: Iterable[object], order: str | None = None) -> np.ndarra
     order : {"dmy", "mdy", "ymd"}, optional
         How to read `01/02/03`. Needed only where no cell of the column settles it.
     """
-    if order not in (None, *DATE_ORDERS):
-        raise ArabsentError(f"The date order must be one of {', '.join(DATE_ORDERS)}.")
+    if order is not None:
+        check_choice("order", order, DATE_ORDERS)
     # A column holds few distinct days, so each is parsed once, apart from its times.
     days: dict[str, int] = {}
     day_of_row, minutes = [], []
@@ -148,11 +152,21 @@ def _settle_order(readings: dict[str, dict[str, datetime]], order: str | None) -
     }
     fitting = [candidate for candidate, misfit in misfits.items() if misfit is None]
     if not fitting and order:
-        raise ArabsentError(f"The date {misfits[order]} does not fit --date-order {order}.")
+        raise ArabsentError(
+            "The date {day} does not fit {setting}.",
+            "date_misfit",
+            DATE_ORDERS,
+            day=misfits[order],
+            setting=Setting("date_order", order),
+        )
     if not fitting:
         raise ArabsentError(
-            f"The dates {misfits['mdy']} and {misfits['dmy']} put the day and the month in "
-            "different orders. Write all of them one way, then name it with --date-order."
+            "The dates {first} and {second} put the day and the month in different orders. "
+            "Write all of them one way, then name it with {setting}.",
+            "mixed_date_orders",
+            first=misfits["mdy"],
+            second=misfits["dmy"],
+            setting=Setting("date_order"),
         )
     # 25/12/20 could begin with its year, but that is likely only if it spans fewer years.
     years = {each: len({found[each].year for found in readable.values()}) for each in fitting}
@@ -160,8 +174,12 @@ def _settle_order(readings: dict[str, dict[str, datetime]], order: str | None) -
         fitting.remove("ymd")
     for day, found in readable.items():
         if len({found[candidate] for candidate in fitting}) > 1:
-            choices = " or ".join(
-                f"--date-order {each} ({found[each]:%d %B %Y})" for each in fitting
+            raise ArabsentError(
+                "The date {day} is ambiguous. Give {setting} as {readings}.",
+                "date_order_in_doubt",
+                fitting,
+                day=day,
+                setting=Setting("date_order"),
+                readings=" or ".join(f"{each} ({found[each]:%d %B %Y})" for each in fitting),
             )
-            raise ArabsentError(f"The date {day} is ambiguous. Add {choices}.")
     return fitting[0]

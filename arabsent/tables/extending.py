@@ -8,7 +8,9 @@ from typing import Any
 
 import pyarrow as pa
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import (
+    ArabsentError,
+)
 from arabsent.limits import MAX_TEXT_CHARACTERS
 from arabsent.running.progress import Bar, progress_bar
 from arabsent.tables.columns import find_column
@@ -79,7 +81,10 @@ def add_columns(
         if is_path(output):
             if format not in (None, output_format(output)):
                 raise ArabsentError(
-                    f"--output-format {format} does not match the extension of {output}."
+                    "The format {format} does not match the extension of {output}.",
+                    "settings_clash",
+                    format=format,
+                    output=output,
                 )
             format = output_format(output)
         format = format or stream_format(own_format)
@@ -138,7 +143,10 @@ def _checked(texts: list[str], rows_before: int) -> list[str]:
     if (longest := max(map(len, texts), default=0)) > MAX_TEXT_CHARACTERS:
         row = rows_before + [len(text) for text in texts].index(longest) + 1
         raise ArabsentError(
-            f"The text in row {row:,} has {longest:,} characters; "
-            f"the limit is {MAX_TEXT_CHARACTERS:,}."
+            "The text in row {row:,} has {longest:,} characters; the limit is {limit:,}.",
+            "text_too_long",
+            row=row,
+            longest=longest,
+            limit=MAX_TEXT_CHARACTERS,
         )
     return texts

@@ -36,7 +36,7 @@ def read_labelled(path: Input, reading: Reading = AUTOMATIC) -> Labelled:
                 _checked_labels(batch, find_column(batch, "label", reading))
     table = Table.concat(batches)
     if not len(table):
-        raise ArabsentError(f"{source.name} has a header but no rows.")
+        raise ArabsentError("{name} has a header but no rows.", "no_rows", name=source.name)
     text_column = find_column(table, "text", reading)
     if reading.label_column is None:  # So that short texts are not taken for the labels too.
         reading = replace(reading, text_column=text_column)
@@ -54,7 +54,10 @@ def read_labelled(path: Input, reading: Reading = AUTOMATIC) -> Labelled:
     kept = [row for row, label in enumerate(labels) if label and texts[row].strip()]
     if not kept:
         raise ArabsentError(
-            f'No row has both a text in "{text_column}" and a label in "{label_column}".'
+            'No row has both a text in "{text_column}" and a label in "{label_column}".',
+            "no_rows",
+            text_column=text_column,
+            label_column=label_column,
         )
     if len(kept) < len(table):
         log.info(f"Rows left out for lack of a text or a label: {len(table) - len(kept):,}.")

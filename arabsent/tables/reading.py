@@ -4,7 +4,11 @@ import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import (
+    ArabsentError,
+    Setting,
+    check_choice,
+)
 from arabsent.tables.readers.delimited import read_delimited
 from arabsent.tables.readers.dialect import is_table
 from arabsent.tables.readers.json_records import read_json
@@ -40,7 +44,7 @@ class OpenTable:
         self.format, self._batches = _open(content, reading)
         first = next(self._batches, None)
         if first is None:
-            raise ArabsentError("it is empty.")
+            raise ArabsentError("it is empty.", "empty_file")
         self._first_read = first
         self.first = first.slice(0, MOST_BATCH_ROWS)
         self._rows = 0
@@ -81,22 +85,29 @@ def _naming(name: str) -> Iterator[None]:
     try:
         yield
     except ArabsentError as error:
-        raise ArabsentError(f"{name}: {error}") from error.__cause__
+        raise error.within(name) from error.__cause__
 
 
 def _open(content: Bytes, reading: Reading) -> tuple[str, Iterator[Table]]:
-    if reading.format not in (None, *FORMATS):
-        raise ArabsentError(f"--format is one of {', '.join(FORMATS)}, not {reading.format!r}.")
+    if reading.format is not None:
+        check_choice("format", reading.format, FORMATS)
     if not content.head:
-        raise ArabsentError("it is empty.")
+        raise ArabsentError("it is empty.", "empty_file")
     if content.head.startswith(_NOT_TABLES):
-        raise ArabsentError(f"it is not a table. The formats are {', '.join(FORMATS)}.")
+        raise ArabsentError(
+            "it is not a table. The formats are {formats}.",
+            "not_a_table",
+            formats=", ".join(FORMATS),
+        )
     # Exports often have the wrong extension, and the first bytes of these formats do not lie.
     signed = [name for start, name in _SIGNATURES.items() if content.head.startswith(start)]
     format = reading.format or next(iter(signed), EXTENSIONS.get(content.extension))
     if format in ("xlsx", "parquet") and not signed:
         raise ArabsentError(
-            f"it is damaged, or is not really {format}. If it is text, give --format csv."
+            "it is damaged, or is not really {format}. If it is text, give {setting}.",
+            "damaged_file",
+            format=format,
+            setting=Setting("format", "csv"),
         )
     if format == "xlsx":
         from arabsent.tables.readers.workbook import read_workbook

@@ -10,7 +10,9 @@ from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import (
+    ArabsentError,
+)
 from arabsent.tables.reading_options import STANDARD_STREAM, FilePath, extension_of
 
 CHUNK_BYTES = 1_500_000  # About 8,000 tweets. Larger batches cost memory and gain little speed.
@@ -75,7 +77,11 @@ class Bytes:
         for chunk in self.chunks():
             memory.write(chunk)
             if memory.tell() > limit:
-                raise ArabsentError(f"it unpacks to more than the limit of {limit:,} bytes.")
+                raise ArabsentError(
+                    "it unpacks to more than the limit of {limit:,} bytes.",
+                    "unpacks_too_large",
+                    limit=limit,
+                )
         memory.seek(0)
         return memory
 
@@ -93,7 +99,11 @@ class Bytes:
         try:
             return stream.read1(CHUNK_BYTES) if self.live else stream.read(CHUNK_BYTES)
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-            raise ArabsentError(f"its gzip data is damaged or cut short ({error}).") from error
+            raise ArabsentError(
+                "its gzip data is damaged or cut short ({reason}).",
+                "damaged_file",
+                reason=str(error),
+            ) from error
 
 
 def _widen_pipe(file: Any) -> None:

@@ -10,7 +10,10 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from arabsent.atomic import atomic_write
-from arabsent.errors import ArabsentError
+from arabsent.errors import (
+    ArabsentError,
+    Setting,
+)
 from arabsent.tables.reading import MOST_BATCH_ROWS
 from arabsent.tables.reading_options import (
     EXTENSIONS,
@@ -42,12 +45,25 @@ def check_output(output: Output, *inputs: Any) -> None:
     assert isinstance(output, str | os.PathLike)
     target = Path(output)
     if target.is_dir():
-        raise ArabsentError(f"Cannot write {output}: it is a folder. Give a file's name.")
+        raise ArabsentError(
+            "Cannot write {output}: it is a folder. Give a file's name.",
+            "output_is_folder",
+            output=output,
+        )
     folder = target.resolve().parent
     if not folder.is_dir():
-        raise ArabsentError(f"Cannot write {output}: the folder {folder} does not exist.")
+        raise ArabsentError(
+            "Cannot write {output}: the folder {folder} does not exist.",
+            "no_output_folder",
+            output=output,
+            folder=folder,
+        )
     if not os.access(folder, os.W_OK) or (target.exists() and not os.access(target, os.W_OK)):
-        raise ArabsentError(f"Cannot write {output}: it or its folder is read-only.")
+        raise ArabsentError(
+            "Cannot write {output}: it or its folder is read-only.",
+            "output_read_only",
+            output=output,
+        )
     for source in inputs:
         with suppress(OSError, ValueError):  # Either may not exist, or not be a file.
             if isinstance(source, str | os.PathLike):
@@ -56,7 +72,11 @@ def check_output(output: Output, *inputs: Any) -> None:
                     break
     else:
         return
-    raise ArabsentError(f"Cannot write {output}: it is the input. Give the output another name.")
+    raise ArabsentError(
+        "Cannot write {output}: it is the input. Give the output another name.",
+        "output_is_input",
+        output=output,
+    )
 
 
 def check_table_output(output: Output, *inputs: Any) -> None:
@@ -71,11 +91,17 @@ def output_format(path: Any) -> str:
     extension = extension_of(path)
     if extension not in EXTENSIONS or extension in _READ_ONLY_EXTENSIONS:
         raise ArabsentError(
-            f"Cannot write {path}: its extension sets the format, and must be one of "
-            f"{', '.join('.' + name for name in FORMATS)}."
+            "Cannot write {path}: its extension sets the format, and must be one of {choices}.",
+            "unknown_extension",
+            ["." + name for name in FORMATS],
+            path=path,
         )
     if os.fspath(path).lower().endswith(".xlsx.gz"):
-        raise ArabsentError(f"Cannot write {path}: a workbook is compressed already. Drop the .gz.")
+        raise ArabsentError(
+            "Cannot write {path}: a workbook is compressed already. Drop the .gz.",
+            "compressed_workbook",
+            path=path,
+        )
     return EXTENSIONS[extension]
 
 
@@ -110,7 +136,12 @@ def table_writer(output: Output, format: str = "csv", *, header: bool = True) ->
             file = sys.stdout.buffer
             saved = header and _is_new_file(file)
             if format in ("xlsx", "parquet") and file.isatty():
-                raise ArabsentError(f"A terminal cannot show {format}. Name a file with -o.")
+                raise ArabsentError(
+                    "A terminal cannot show {format}. Name a file with {setting}.",
+                    "binary_to_terminal",
+                    format=format,
+                    setting=Setting("output"),
+                )
         write_batch = stack.enter_context(_writer(file, format, header, saved))
         names: list[str] = []
 
@@ -119,7 +150,8 @@ def table_writer(output: Output, format: str = "csv", *, header: bool = True) ->
             if batch.names != names and format not in ("json", "jsonl"):
                 raise ArabsentError(
                     "A later record has a key that the first ones lack, and the header is "
-                    "written already. Read it from a file rather than a pipe, or write .jsonl."
+                    "written already. Read it from a file rather than a pipe, or write .jsonl.",
+                    "late_key",
                 )
             for start in range(0, len(batch) or 1, MOST_BATCH_ROWS):
                 write_batch(batch.slice(start, start + MOST_BATCH_ROWS))

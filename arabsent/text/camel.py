@@ -7,7 +7,11 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from arabsent.errors import ArabsentError, check_extra
+from arabsent.errors import (
+    ArabsentError,
+    check_choice,
+    check_extra,
+)
 from arabsent.text.stemming import WordByWord
 
 _DATABASES = ("calima-msa-r13", "calima-egy-r13")
@@ -66,10 +70,11 @@ def _camel(database: str | None, kept: frozenset[str]) -> Callable[[str], str]:
 
 
 def _disambiguator(database: str) -> Any:
-    if database not in _DATABASES:
-        raise ArabsentError(f"The database must be {' or '.join(_DATABASES)}, not {database!r}.")
+    check_choice("database", database, _DATABASES)
     missing = ArabsentError(
-        f"Lemmas need CAMeL Tools' data. To download it, run: camel_data -i disambig-mle-{database}"
+        "Lemmas need CAMeL Tools' data. To download it, run: camel_data -i disambig-mle-{database}",
+        "missing_data",
+        database=database,
     )
     # Without this file, merely importing the module below would go online for it.
     if not (_data_folder() / "catalogue.json").is_file():

@@ -5,7 +5,9 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any, Self
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import (
+    check_choice,
+)
 from arabsent.inputs import Texts, as_texts
 from arabsent.text.base import TextToText
 from arabsent.text.stop_words import negators
@@ -66,8 +68,7 @@ class ArabicStemmer(WordByWord):
 
 @cache
 def _stemmer(kind: str, kept: frozenset[str]) -> Callable[[str], str]:
-    if kind not in ("light", "root"):
-        raise ArabsentError(f"The kind of stemming must be 'light' or 'root', not {kind!r}.")
+    check_choice("kind", kind, ("light", "root"))
     # NLTK's third Arabic stemmer, Snowball, carries state over from one word to the next.
     from nltk.stem import ARLSTem, ISRIStemmer
 

@@ -12,7 +12,10 @@ from sklearn.utils.extmath import randomized_svd
 from sklearn.utils.validation import check_is_fitted
 
 from arabsent.archive.checks import checked_array
-from arabsent.errors import ArabsentError
+from arabsent.errors import (
+    ArabsentError,
+    Setting,
+)
 from arabsent.inputs import Texts, as_texts
 from arabsent.text.base import TextEstimator
 from arabsent.text.normalizing import has_text
@@ -126,7 +129,7 @@ class TopicModel(ClusterMixin, TextEstimator):
         """Fit, for a caller that has drawn the sample already."""
         self._check_parameters()
         if not len(sample.rows):
-            raise ArabsentError("No text has a word that could name a subject.")
+            raise ArabsentError("No text has a word that could name a subject.", "no_words")
         seed = int(check_random_state(self.random_state).randint(2**31 - 1))
         rows = sample.rows[:_TEXTS_FOR_CENTRES]
         vectors = self._fit_embedding([texts[row] for row in rows], seed)
@@ -203,13 +206,23 @@ class TopicModel(ClusterMixin, TextEstimator):
             if not (
                 isinstance(value, Integral) and int(value) > 0 or automatic and value == "auto"
             ):
-                choices = 'a positive integer or "auto"' if automatic else "a positive integer"
-                raise ArabsentError(f"{name} must be {choices}, not {value!r}.")
+                allowed = 'a positive integer or "auto"' if automatic else "a positive integer"
+                raise ArabsentError(
+                    "{setting} must be {allowed}, not {value!r}.",
+                    "bad_value",
+                    setting=Setting(name),
+                    allowed=allowed,
+                    value=value,
+                )
         for name, known in (("reducer", ("pca",)), ("clusterer", CLUSTERERS)):
             value = getattr(self, name)
             if isinstance(value, str) and value not in known:
                 raise ArabsentError(
-                    f"{name} must be {', '.join(known)} or an estimator: {value!r}."
+                    "{setting} must be {choices} or an estimator, not {value!r}.",
+                    "unknown_choice",
+                    known,
+                    setting=Setting(name),
+                    value=value,
                 )
         Rake(self.phrase_metric)
 

@@ -7,7 +7,11 @@ from itertools import groupby
 from statistics import fmean
 from typing import NamedTuple
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import (
+    ArabsentError,
+    Setting,
+    check_choice,
+)
 from arabsent.inputs import Texts, as_texts
 from arabsent.text.normalizing import normalize
 from arabsent.text.stop_words import stop_words
@@ -54,10 +58,14 @@ class Rake:
     max_words: int = 6
 
     def __post_init__(self) -> None:
-        if self.metric not in METRICS:
-            raise ArabsentError(f"metric must be one of {', '.join(METRICS)}, not {self.metric!r}.")
+        check_choice("metric", self.metric, METRICS)
         if not 1 <= self.min_words <= self.max_words:
-            raise ArabsentError("min_words must lie between 1 and max_words.")
+            raise ArabsentError(
+                "{least} must lie between 1 and {most}.",
+                "bad_value",
+                least=Setting("min_words"),
+                most=Setting("max_words"),
+            )
 
     def extract(self, texts: Texts, top: int | None = 10) -> list[tuple[str, float]]:
         """The best phrases of the texts taken together, with their scores. `None` gives all."""

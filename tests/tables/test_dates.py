@@ -65,7 +65,7 @@ def test_one_cell_settles_the_order_of_its_column():
     [("01/02/2024", "03/03/2024"), ("13/01/2024", "01/13/2024"), ("24-03-01", "24-03-02")],
 )
 def test_an_ambiguous_or_mixed_order_names_the_option(values):
-    with pytest.raises(ArabsentError, match="--date-order"):
+    with pytest.raises(ArabsentError, match="`date_order"):
         parse_dates(values)
 
 
@@ -90,4 +90,4 @@ def test_any_text_is_read_or_refused_cleanly(value):
     try:
         assert parse_dates([value]).shape == (1,)
     except ArabsentError as error:
-        assert "--date-order" in str(error)
+        assert error.setting == "date_order"

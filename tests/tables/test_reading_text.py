@@ -94,12 +94,12 @@ def test_options_override_each_guess():
     ]
     assert rows_of(content, format="txt") == [["a;b"], ["حلو;x"]]
     for wrong, option in [
-        ({"encoding": "nope"}, "--encoding"),
-        ({"delimiter": ";;"}, "--delimiter"),
+        ({"encoding": "nope"}, "`encoding`"),
+        ({"delimiter": ";;"}, "`delimiter`"),
     ]:
         with pytest.raises(ArabsentError, match=option):
             rows_of(content, **wrong)
-    with pytest.raises(ArabsentError, match="--header-row"):
+    with pytest.raises(ArabsentError, match="`header_row`"):
         rows_of(content, header_row=9)
 
 
@@ -111,7 +111,7 @@ def test_a_quote_opened_in_one_tweet_and_closed_in_a_later_one(delimiter, order,
     rows[10][1], rows[10 + gap][1] = '"قال لي', 'وخلص الكلام"'
     rows = [[row[column] for column in order] for row in [HEADER, *rows]]
     content = "".join(delimiter.join(row) + "\n" for row in rows)
-    with pytest.raises(ArabsentError, match="quote.*line 12.*--quotes plain"):
+    with pytest.raises(ArabsentError, match="quote.*line 12.*`quotes='plain'`"):
         rows_of(content)
     assert rows_of(content, quotes="plain") == rows[1:]
     assert len(rows_of(content, quotes="csv")) == 30 - gap
@@ -134,7 +134,7 @@ def test_a_broken_quote_in_a_quoted_file_is_named():
 
 def test_quotes_over_lines_of_one_column_are_never_joined_silently(caplog):
     assert len(rows_of('text\nحلو\n"قال\nعادي\nخلص"\n')) == 2
-    assert "--quotes plain" in caplog.text
+    assert "`quotes='plain'`" in caplog.text
 
 
 TWEETS = [f"هاي تغريدة رقم {n} عن الخدمة والاسعار" for n in range(30)]
@@ -146,7 +146,7 @@ def test_rows_of_one_column_between_two_quotes_are_refused(gap, end):
     texts = list(TWEETS)
     texts[10], texts[10 + gap] = f'"{texts[10]}', f'{texts[10 + gap]}"'
     content = end.join(["text", *texts, ""])
-    with pytest.raises(ArabsentError, match="quote.*line 12.*--quotes plain"):
+    with pytest.raises(ArabsentError, match="quote.*line 12.*`quotes='plain'`"):
         rows_of(content)
     assert rows_of(content, quotes="plain") == [[text] for text in texts]
     assert len(rows_of(content, quotes="csv")) == 30 - gap
@@ -248,9 +248,9 @@ def test_file_names(tmp_path, name):
         (b"\xef\xbb\xbf", "a.txt", "is empty"),
         (b"%PDF-1.7", "a.csv", "not a table"),
         (gzip.compress(b"text\nhello\n" * 50)[:-12], "a.csv.gz", "gzip"),
-        ("text\nالخدمة حلوة\nالأكل".encode() + b"\xd8\n", "a.csv", "line 3 is not valid utf-8"),
-        (b"text\n" + b"hello\n" * 40_000 + "حلو".encode("cp1256"), "a.csv", "--encoding"),
-        (b"text,label\n", "a.xlsx", "--format csv"),
+        ("\ufefftext\nحلوة\nالأكل".encode() + b"\xd8\n", "a.csv", "line 3 is not valid UTF-8"),
+        (b"text\n" + b"hello\n" * 40_000 + "حلو".encode("cp1256"), "a.csv", "`encoding`"),
+        (b"text,label\n", "a.xlsx", "`format='csv'`"),
         (b"PAR1\x15 cut short", "a.parquet", "damaged"),
         (b'{"text": "a"}\n{"text": \n{"text": "b"}\n', "a.jsonl", "not valid JSON"),
         (b'{"text": "a"}\n{"text": "b', "a.jsonl", "line 2 is not valid JSON"),

@@ -52,7 +52,7 @@ def test_the_one_sheet_with_texts_is_taken(caplog):
 
 def test_several_sheets_with_texts_need_the_option():
     upload = book({"Jan": ROWS[:2], "Feb": ROWS})
-    with pytest.raises(ArabsentError, match='"Jan", "Feb".*--sheet'):
+    with pytest.raises(ArabsentError, match='"Jan", "Feb".*`sheet`'):
         read_table(upload)
     assert [len(read_table(upload, Reading(sheet=name))) for name in ("feb", "1")] == [3, 1]
     with pytest.raises(ArabsentError, match='no sheet "Mar"'):

@@ -14,7 +14,10 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import (
+    ArabsentError,
+    Setting,
+)
 from arabsent.features.embeddings.table import LONGEST_NGRAM, Subwords, bucket_counts
 
 _FASTTEXT_MAGIC = struct.pack("<i", 793712314)
@@ -53,13 +56,22 @@ def open_vector_file(path: Path, trust_pickle: bool) -> VectorFile:
         if trust_pickle:
             return _GensimPickle(path)
         raise ArabsentError(
-            f"{path} is a pickle, as gensim's .mdl and .model files are, and loading a pickle can "
-            "run code. If you trust its source, pass --trust-pickle (in Python, trust_pickle=True)."
+            "{path} is a pickle, as gensim's .mdl and .model files are, and loading a pickle can "
+            "run code. If you trust its source, pass {setting}.",
+            "untrusted_pickle",
+            path=path,
+            setting=Setting("trust_pickle", True),
         )
     if start.startswith(b"PK"):
-        raise ArabsentError(f"{path} is a zip archive. Unpack it, and name the vector file inside.")
+        raise ArabsentError(
+            "{path} is a zip archive. Unpack it, and name the vector file inside.",
+            "not_vectors",
+            path=path,
+        )
     raise ArabsentError(
-        f"{path} is not word2vec text or binary, fastText .vec or .bin, or a gensim model."
+        "{path} is not word2vec text or binary, fastText .vec or .bin, or a gensim model.",
+        "not_vectors",
+        path=path,
     )
 
 
@@ -135,7 +147,11 @@ class _FastTextBinary:
             quantised, rows, self.dimensions = self._MATRIX.unpack(file.read(self._MATRIX.size))
             self.words, self.start = words[:count], file.tell()
         if quantised:
-            raise ArabsentError(f"{path} is a quantised fastText model. Use its .bin or .vec.")
+            raise ArabsentError(
+                "{path} is a quantised fastText model. Use its .bin or .vec.",
+                "not_vectors",
+                path=path,
+            )
         sound = self.buckets >= 0 and 0 < 4 * self.dimensions < _BUFFER_BYTES
         if not sound or rows != len(self.words) + self.buckets or self.longest > LONGEST_NGRAM:
             raise ValueError("its matrix does not match its settings")
@@ -183,9 +199,16 @@ class _GensimPickle:
             self.loaded = getattr(model, "wv", model)
             self.words = list(map(str, self.loaded.index_to_key))
         except FileNotFoundError as error:
-            raise ArabsentError(f"{path} needs {error.filename} beside it.") from None
+            raise ArabsentError(
+                "{path} needs {filename} beside it.", "no_file", path=path, filename=error.filename
+            ) from None
         except Exception as error:  # Unpickling can raise anything.
-            raise ArabsentError(f"gensim finds no word vectors in {path} ({error}).") from None
+            raise ArabsentError(
+                "gensim finds no word vectors in {path} ({reason}).",
+                "not_vectors",
+                path=path,
+                reason=str(error),
+            ) from None
 
     def vectors(self, rows: np.ndarray) -> np.ndarray:
         return np.asarray(self.loaded.vectors[rows], dtype=np.float32)

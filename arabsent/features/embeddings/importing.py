@@ -10,7 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import (
+    ArabsentError,
+)
 from arabsent.features.embeddings.formats import VectorFile, open_vector_file
 from arabsent.features.embeddings.table import STORED, Subwords, WordTable
 from arabsent.text.normalizing import normalize
@@ -36,7 +38,7 @@ def import_table(
     Where `preprocess` gives two words one spelling, the commoner one's vector stands for both.
     """
     if not path.is_file():
-        raise ArabsentError(f"There is no vector file at {path}.")
+        raise ArabsentError("There is no vector file at {path}.", "no_file", path=path)
     try:
         file, commonest, subwords = _open(path, path.stat().st_mtime_ns, max_words, trust_pickle)
         rows = [*range(len(commonest)), *_rows_in_use(file.words, len(commonest), texts)]
@@ -45,7 +47,9 @@ def import_table(
             if word.split() == [word]:  # Phrases, as in AraVec's n-gram models, are left out.
                 row_of.setdefault(word, row)
         if not row_of:
-            raise ArabsentError(f"No word of {path} is left after preprocessing.")
+            raise ArabsentError(
+                "No word of {path} is left after preprocessing.", "no_words", path=path
+            )
         kept = np.fromiter(row_of.values(), dtype=np.int64)
         vectors, rare = commonest[kept[kept < len(commonest)]], kept[kept >= len(commonest)]
         if len(rare):
@@ -53,7 +57,12 @@ def import_table(
     except ArabsentError:
         raise
     except (ValueError, EOFError, struct.error, zlib.error, BadGzipFile) as error:
-        raise ArabsentError(f"{path} is truncated or damaged: {error}.") from None
+        raise ArabsentError(
+            "{path} is truncated or damaged: {reason}.",
+            "damaged_file",
+            path=path,
+            reason=str(error),
+        ) from None
     return WordTable(list(row_of), vectors, subwords)
 
 

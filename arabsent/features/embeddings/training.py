@@ -6,7 +6,9 @@ from itertools import chain
 
 import numpy as np
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import (
+    ArabsentError,
+)
 from arabsent.features.embeddings.table import Subwords, WordTable
 
 # gensim's five passes suit millions of words. A small corpus needs more before its vectors differ.
@@ -35,7 +37,7 @@ def train_table(
     sentences = [sentence for text in texts for sentence in _sentences(text)]
     counts = Counter(chain.from_iterable(sentences))
     if not counts:
-        raise ArabsentError("Cannot train word vectors: the texts hold no words.")
+        raise ArabsentError("Cannot train word vectors: the texts hold no words.", "no_words")
     enough_epochs = np.clip(_WORDS_TO_READ // counts.total(), _FEWEST_EPOCHS, _MOST_EPOCHS)
     settings = {
         "sg": int(skipgram),

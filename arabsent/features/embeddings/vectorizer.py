@@ -8,7 +8,11 @@ import numpy as np
 from sklearn.base import TransformerMixin, clone
 from sklearn.utils.validation import check_is_fitted
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import (
+    ArabsentError,
+    Setting,
+    check_choice,
+)
 from arabsent.features.embeddings.importing import import_table
 from arabsent.features.embeddings.table import WordTable
 from arabsent.features.embeddings.training import train_table
@@ -78,11 +82,12 @@ class WordVectorizer(TransformerMixin, TextEstimator):
     def fit(self, X: Texts, y: Any = None) -> Self:
         """Train the vectors, or take them from their file."""
         texts = as_texts(X)
-        sizes = (self.dimensions, self.window, self.epochs, self.max_words)
-        if self.architecture not in ("skipgram", "cbow"):
-            raise ArabsentError(f"architecture is 'skipgram' or 'cbow', not {self.architecture!r}.")
-        if any(size is not None and size < 1 for size in sizes):
-            raise ArabsentError("dimensions, window, epochs and max_words must be at least 1.")
+        check_choice("architecture", self.architecture, ("skipgram", "cbow"))
+        for name in ("dimensions", "window", "epochs", "max_words"):
+            if (size := getattr(self, name)) is not None and size < 1:
+                raise ArabsentError(
+                    "{setting} must be at least 1.", "bad_value", setting=Setting(name)
+                )
         step = ArabicNormalizer() if self.preprocessor is None else self.preprocessor
         self.preprocessor_ = None if step == "passthrough" else clone(step).fit(texts)
         self.table_ = self._make_table(texts)

@@ -7,12 +7,17 @@ wrongly or refuse it without a line number, so a block with either is read row b
 import codecs
 import logging
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import (
+    ArabsentError,
+    Setting,
+    settings,
+)
 from arabsent.limits import MAX_TEXT_CHARACTERS
 from arabsent.tables.cells import kind
 from arabsent.tables.readers.dialect import NO_DELIMITER, find_form, split_lines
@@ -120,8 +125,11 @@ class _Parser:
                     cells = quoted
                 else:
                     raise ArabsentError(
-                        f"line {number:,} opens a quote that is not closed as CSV requires. "
-                        "Mend it, or give --quotes plain if the file's quotes enclose no cells."
+                        "line {line:,} opens a quote that is not closed as CSV requires. Mend "
+                        "it, or give {setting} if the file's quotes enclose no cells.",
+                        "open_quote",
+                        line=number,
+                        setting=Setting("quotes", "plain"),
                     )
             if len(cells) != self.width:
                 self._check_ragged(cells, number, used, short_row)
@@ -148,21 +156,32 @@ class _Parser:
         if self.dialect.delimiter == NO_DELIMITER or not any(map(str.strip, cells)):
             return
         if len(cells) > self.width:
-            cure = (
-                "It opens a quote that runs over later lines: mend it, or give --quotes plain."
-                if used > 1
-                else f"Put quotes around a text that holds {self.dialect.delimiter!r}, or give "
-                "the right --delimiter (`none` for one column) or --header-row."
-            )
+            facts: dict[str, Any]
+            if used > 1:
+                cure = "It opens a quote that runs over later lines: mend it, or give {quotes}."
+                facts = {"quotes": Setting("quotes", "plain")}
+            else:
+                cure = (
+                    "Put quotes around a text that holds {between!r}, or give the right "
+                    "{delimiter} (`none` for one column) or {header_row}."
+                )
+                facts = {"between": self.dialect.delimiter, **settings("delimiter", "header_row")}
             raise ArabsentError(
-                f"line {number:,} has {len(cells)} cells, but the table has {self.width} "
-                f"columns. {cure}"
+                "line {line:,} has {cells} cells, but the table has {columns} columns. " + cure,
+                "too_many_cells",
+                line=number,
+                cells=len(cells),
+                columns=self.width,
+                **facts,
             )
         completes = short_row and len(short_row) + len(cells) - 1 == self.width
         if short_row and completes and kind(short_row[0]) != kind(cells[0]):
             raise ArabsentError(
-                f"lines {number - 1:,} and {number:,} look like one row cut in two. "
-                "Put quotes around a text that holds a line break."
+                "lines {first:,} and {second:,} look like one row cut in two. "
+                "Put quotes around a text that holds a line break.",
+                "row_cut_in_two",
+                first=number - 1,
+                second=number,
             )
         if not self.warned:
             self.warned = True

@@ -5,7 +5,10 @@ import re
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import (
+    ArabsentError,
+    Setting,
+)
 from arabsent.limits import MAX_LINE_BYTES
 from arabsent.tables.names import is_named
 from arabsent.tables.readers.layout import SAMPLE_ROWS, Layout, find_layout, names_texts
@@ -74,7 +77,12 @@ def find_form(sample: str, reading: Reading) -> Form:
     given = declared[1] if declared and reading.delimiter is None else reading.delimiter
     given = given and _DELIMITER_NAMES.get(given, given)
     if given and (len(given) > 1 or given in '"\r\n'):
-        raise ArabsentError(f"--delimiter takes one character, `tab` or `none`, not {given!r}.")
+        raise ArabsentError(
+            "{setting} takes one character, `tab` or `none`, not {value!r}.",
+            "bad_value",
+            setting=Setting("delimiter"),
+            value=given,
+        )
 
     dialect = _dialect(lines, _sniff(lines) if given is None else given or NO_DELIMITER, reading)
     rows, starts = _first_rows(lines, dialect, reading)
@@ -84,7 +92,7 @@ def find_form(sample: str, reading: Reading) -> Form:
         rows, starts = _first_rows(lines, dialect, reading)
         layout = find_layout(rows, reading.header_row)
     if not rows:
-        raise ArabsentError("it is empty.")
+        raise ArabsentError("it is empty.", "empty_file")
 
     first, *others = rows[layout.start :]
     if len(first) > 1 and all(cell.startswith(" ") for cell in first[1:] if cell):

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import (
+    ArabsentError,
+)
 from arabsent.limits import MAX_JSON_KEYS, MAX_JSON_VALUE_CHARACTERS
 from arabsent.tables.names import is_named
 from arabsent.tables.readers.text import Text
@@ -31,15 +33,17 @@ def read_json(text: Text) -> Iterator[Table]:
         if records and names:
             yield Table.from_rows(records, names)
     if not names:
-        raise ArabsentError("it holds no records.")
+        raise ArabsentError("it holds no records.", "empty_file")
 
 
 def _note_keys(names: dict[str, None], records: list[dict[str, Any]]) -> None:
     names.update(dict.fromkeys(chain.from_iterable(records)))
     if len(names) > MAX_JSON_KEYS:
         raise ArabsentError(
-            f"its records have over {MAX_JSON_KEYS:,} different keys, which is the limit. "
-            'Each record should be an object such as {"text": "..."}.'
+            "its records have over {limit:,} different keys, which is the limit. Each record "
+            'should be an object such as {{"text": "..."}}.',
+            "too_many_keys",
+            limit=MAX_JSON_KEYS,
         )
 
 
@@ -50,7 +54,8 @@ def _records(text: Text) -> Iterator[list[dict[str, Any]]]:
             if type(value) is not dict:
                 if isinstance(value, list):
                     raise ArabsentError(
-                        'its rows are arrays. Each should be an object such as {"text": "..."}.'
+                        'its rows are arrays. Each should be an object such as {"text": "..."}.',
+                        "rows_are_arrays",
                     )
                 records.append({"text": value})
             elif _WRAPPERS.isdisjoint(value):
@@ -100,9 +105,16 @@ def _values(text: Text) -> Iterator[list[Any]]:
                 if piece is not None and "\n" not in rest[error.pos :]:
                     break  # The rest of the value has yet to be read.
                 number = line + rest.count("\n", 0, min(error.pos, len(rest.rstrip())))
-                raise ArabsentError(f"line {number:,} is not valid JSON ({error.msg}).") from None
+                raise ArabsentError(
+                    "line {line:,} is not valid JSON ({reason}).",
+                    "bad_json",
+                    line=number,
+                    reason=error.msg,
+                ) from None
             except (RecursionError, ValueError):
-                raise ArabsentError("a value is nested too deeply, or is too large.") from None
+                raise ArabsentError(
+                    "a value is nested too deeply, or is too large.", "json_too_deep"
+                ) from None
             if piece is not None and isinstance(value, int | float) and len(rest) - end < 3:
                 break  # The number may go on.
             values.append(value)
@@ -110,11 +122,16 @@ def _values(text: Text) -> Iterator[list[Any]]:
         line, rest = line + rest.count("\n", 0, position), rest[position:]
         if len(rest) > MAX_JSON_VALUE_CHARACTERS:
             raise ArabsentError(
-                f"the value at line {line:,} is longer than the limit of "
-                f"{MAX_JSON_VALUE_CHARACTERS:,} characters. Save its records as JSON Lines."
+                "the value at line {line:,} is longer than the limit of {limit:,} characters. "
+                "Save its records as JSON Lines.",
+                "json_too_long",
+                line=line,
+                limit=MAX_JSON_VALUE_CHARACTERS,
             )
         # Try a long value again only once it has doubled, or time would grow with its square.
         wanted = min(2 * len(rest), MAX_JSON_VALUE_CHARACTERS + 1) if len(rest) > 1e6 else 0
         yield values
     if state == "array":
-        raise ArabsentError("its JSON array is not closed, so the file is cut short.")
+        raise ArabsentError(
+            "its JSON array is not closed, so the file is cut short.", "damaged_file"
+        )

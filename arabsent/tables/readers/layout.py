@@ -5,7 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import (
+    ArabsentError,
+    Notice,
+    Setting,
+)
 from arabsent.tables.cells import kind, repeats
 from arabsent.tables.names import hints_at, is_known, is_named
 
@@ -31,7 +35,8 @@ class Layout(NamedTuple):
         if self.has_header:
             return [*rows[self.start], *[""] * width][:width]
         if self.guessed:
-            log.info("The first row is read as data. If it is a header, give --header-row 1.")
+            wording = "The first row is read as data. If it is a header, give {setting}."
+            log.info(Notice(wording, "no_header", setting=Setting("header_row", 1)))
         return [f"column_{number}" for number in range(1, width + 1)]
 
 
@@ -39,7 +44,12 @@ def find_layout(rows: Rows, header_row: int | None) -> Layout:
     """Find the layout. In doubt a row is data, since a row taken for a title would be lost."""
     if header_row:
         if header_row > len(rows) or not _filled(rows[header_row - 1]):
-            raise ArabsentError(f"--header-row: row {header_row} is empty.")
+            raise ArabsentError(
+                "{setting}: row {row} is empty.",
+                "empty_header",
+                setting=Setting("header_row"),
+                row=header_row,
+            )
         return Layout(header_row - 1, True, guessed=False)
     first = next((number for number, row in enumerate(rows) if _filled(row)), 0)
     if header_row == 0 or not any(map(_filled, rows)):

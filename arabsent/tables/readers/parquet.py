@@ -5,7 +5,9 @@ from collections.abc import Iterator
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import (
+    ArabsentError,
+)
 from arabsent.limits import MAX_UNPACKED_BYTES
 from arabsent.tables.sources import CHUNK_BYTES, Bytes
 from arabsent.tables.table import Table
@@ -30,4 +32,6 @@ def read_parquet(source: Bytes) -> Iterator[Table]:
             yield Table.from_header(batch.schema.names, batch.columns)
     except (pa.ArrowException, OSError, UnicodeError) as error:
         reason = " ".join(str(error).split())
-        raise ArabsentError(f"it is damaged, or is not Parquet ({reason}).") from error
+        raise ArabsentError(
+            "it is damaged, or is not Parquet ({reason}).", "damaged_file", reason=reason
+        ) from error

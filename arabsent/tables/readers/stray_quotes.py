@@ -11,7 +11,11 @@ from statistics import median
 
 import pyarrow.compute as pc
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import (
+    ArabsentError,
+    Notice,
+    Setting,
+)
 from arabsent.tables.cells import kind, repeats
 from arabsent.tables.readers.dialect import split_lines
 from arabsent.tables.readers.layout import SAMPLE_ROWS
@@ -37,10 +41,15 @@ class QuoteCheck:
         suspects = self._in_one_column if len(batch.names) == 1 else self._in_several_columns
         for name, cell in suspects(batch):
             raise ArabsentError(
-                f'the quote before "{_opening(cell)}" (near line '
-                f"{first_line + batch.texts(name).index(cell):,}) closes only in a later row, "
-                "which would merge the rows between. Give --quotes plain to read quotes as "
-                "ordinary characters, or --quotes csv if that is really one text."
+                'the quote before "{opening}" (near line {line:,}) closes only in a later row, '
+                "which would merge the rows between. Give {plain} to read quotes as "
+                "ordinary characters, or {csv} if that is really one text.",
+                "quotes_in_doubt",
+                ("plain", "csv"),
+                opening=_opening(cell),
+                line=first_line + batch.texts(name).index(cell),
+                plain=Setting("quotes", "plain"),
+                csv=Setting("quotes", "csv"),
             )
 
     def _in_several_columns(self, batch: Table) -> Iterator[tuple[str, str]]:
@@ -76,8 +85,13 @@ class QuoteCheck:
             if _are_like(split_lines(cell), rows):
                 yield name, cell
             log.warning(
-                f'The text that starts "{_opening(cell)}" is in quotes over several lines, and '
-                "is read as one row. If they are separate texts, give --quotes plain."
+                Notice(
+                    'The text that starts "{opening}" is in quotes over several lines, and '
+                    "is read as one row. If they are separate texts, give {setting}.",
+                    "quoted_lines",
+                    opening=_opening(cell),
+                    setting=Setting("quotes", "plain"),
+                )
             )
 
 

@@ -1,6 +1,7 @@
 """A text file as UTF-8, in blocks of whole lines."""
 
 import codecs
+import logging
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,16 +9,20 @@ import chardet
 import numpy as np
 import pyarrow as pa
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import (
+    ArabsentError,
+    Notice,
+    Setting,
+)
 from arabsent.limits import MAX_LINE_BYTES
 from arabsent.tables.sources import Bytes
 from arabsent.tables.table import Table
 
+log = logging.getLogger(__name__)
+
 # What Arabic is saved in. Offered every encoding, a detector takes short files for Cyrillic.
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1256")
 SAMPLE_BYTES = 200_000
-# The Arabic article in UTF-8, as cp1256 shows it. No real text holds this.
-_GARBLED = "ال".encode().decode("cp1256")
 
 
 class Block(NamedTuple):
@@ -44,15 +49,21 @@ class Text:
         try:
             "".encode(self.encoding)
         except (LookupError, UnicodeError):
-            raise ArabsentError(f'--encoding: there is no encoding "{encoding}".') from None
+            raise ArabsentError(
+                '{setting}: there is no encoding "{name}".',
+                "unknown_choice",
+                ENCODINGS,
+                setting=Setting("encoding"),
+                name=encoding,
+            ) from None
         sample = head.decode(self.encoding, errors="replace").removeprefix("\ufeff")
-        if encoding is None and _GARBLED in sample and not self.encoding.lower().startswith("utf"):
-            self.encoding = "utf-8"  # It is damaged UTF-8: let the reader say where.
-            sample = head.decode(errors="replace")
+        if encoding is None and self.encoding == "Windows-1256":
+            wording = "Reading the text as Windows Arabic (cp1256). For another, give {setting}."
+            log.info(Notice(wording, "encoding_guessed", setting=Setting("encoding")))
         if len(head) == SAMPLE_BYTES:
             sample = sample[: max(sample.rfind("\n"), sample.rfind("\r")) + 1] or sample
         if not sample.strip() and len(head) < SAMPLE_BYTES and not source.live:
-            raise ArabsentError("it is empty.")
+            raise ArabsentError("it is empty.", "empty_file")
         # Python's csv module, given a file in text mode on Windows, ends lines so.
         self._doubled_returns = sample.partition("\n")[0].endswith("\r\r")
         self.sample = sample.replace("\r\r\n", "\r\n") if self._doubled_returns else sample
@@ -84,8 +95,10 @@ class Text:
             end = _end_of_lines(rest, padding)
             if len(rest) - end > MAX_LINE_BYTES:
                 raise ArabsentError(
-                    f"line {line + count_lines(rest[:end]):,} is longer than the limit of "
-                    f"{MAX_LINE_BYTES:,} bytes."
+                    "line {line:,} is longer than the limit of {limit:,} bytes.",
+                    "line_too_long",
+                    line=line + count_lines(rest[:end]),
+                    limit=MAX_LINE_BYTES,
                 )
             if end:
                 block, rest = self._checked(line, rest[:end]), rest[end:]
@@ -110,8 +123,13 @@ class Text:
         if isinstance(error, UnicodeDecodeError):
             line += error.object[: error.start].count(b"\n")
         return ArabsentError(
-            f"line {line:,} is not valid {self.encoding}. The file is damaged or is not text, "
-            "or else name its encoding with --encoding (Arabic Windows uses cp1256)."
+            "line {line:,} is not valid {encoding}. The file is damaged or is not text, "
+            "or else name its encoding with {setting} (Arabic Windows uses cp1256).",
+            "undecodable",
+            ENCODINGS,
+            line=line,
+            encoding=self.encoding,
+            setting=Setting("encoding"),
         )
 
 

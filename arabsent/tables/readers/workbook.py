@@ -17,7 +17,10 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from arabsent.errors import ArabsentError, listed
+from arabsent.errors import (
+    ArabsentError,
+    Setting,
+)
 from arabsent.limits import MAX_UNPACKED_BYTES
 from arabsent.tables.cells import cell_text
 from arabsent.tables.names import is_named, name_words
@@ -45,9 +48,11 @@ def read_workbook(source: Bytes, reading: Reading) -> Iterator[Table]:
         file.seek(0)
         sheet = _choose(CalamineWorkbook.from_filelike(file), parts, reading)
     except PasswordError:
-        raise ArabsentError("it has a password. Save a copy without one.") from None
+        raise ArabsentError("it has a password. Save a copy without one.", "password") from None
     except _DAMAGE as error:
-        raise ArabsentError(f"it is damaged, or is not a workbook ({error}).") from error
+        raise ArabsentError(
+            "it is damaged, or is not a workbook ({reason}).", "damaged_file", reason=str(error)
+        ) from error
 
     top = sheet.top(SAMPLE_ROWS + (reading.header_row or 0))
     layout = find_layout(top, reading.header_row)
@@ -111,11 +116,15 @@ def _choose(workbook: CalamineWorkbook, parts: WorkbookZip, reading: Reading) ->
         if chosen is None or with_texts == [name]:  # Keep one only: each is wholly in memory.
             chosen = sheet
     if chosen is None:
-        raise ArabsentError("it is empty." if reading.sheet is None else "that sheet is empty.")
+        raise ArabsentError(
+            "it is empty." if reading.sheet is None else "that sheet is empty.", "empty_file"
+        )
     if len(with_texts or filled) > 1:
         raise ArabsentError(
-            f"several sheets could hold the texts: {listed(with_texts or filled)}. "
-            "Choose one with --sheet."
+            "several sheets could hold the texts: {choices}. Choose one with {setting}.",
+            "sheet_in_doubt",
+            with_texts or filled,
+            setting=Setting("sheet"),
         )
     if len(filled) > 1:
         log.info(f'Reading the sheet "{chosen.name}".')
@@ -128,7 +137,13 @@ def _named(names: list[str], wanted: str) -> str:
         return alike[0]
     if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
         return names[int(wanted) - 1]
-    raise ArabsentError(f'--sheet: there is no sheet "{wanted}". The sheets are {listed(names)}.')
+    raise ArabsentError(
+        '{setting}: there is no sheet "{name}". The sheets are {choices}.',
+        "no_such_sheet",
+        names,
+        setting=Setting("sheet"),
+        name=wanted,
+    )
 
 
 def _names_texts(sheet: _Sheet, reading: Reading) -> bool:

@@ -13,7 +13,9 @@ from collections.abc import Iterator
 from typing import IO, Any
 from xml.etree import ElementTree
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import (
+    ArabsentError,
+)
 from arabsent.limits import MAX_LINE_BYTES, MAX_SHEET_CELLS, MAX_UNPACKED_BYTES
 from arabsent.tables.sources import CHUNK_BYTES
 
@@ -40,7 +42,9 @@ class WorkbookZip:
         _check_size(sum(part.file_size for part in self._zip.infolist()))
         names = set(self._zip.namelist())
         if not names & {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}:
-            raise ArabsentError("it is a zip archive but not a workbook. Unpack it first.")
+            raise ArabsentError(
+                "it is a zip archive but not a workbook. Unpack it first.", "not_a_table"
+            )
         if {"xl/workbook.xml", "xl/_rels/workbook.xml.rels"} <= names:
             self._find_sheets(names)
         if "xl/sharedStrings.xml" in names:
@@ -60,8 +64,13 @@ class WorkbookZip:
             _check_size(text_bytes)
             if rows * columns > MAX_SHEET_CELLS:
                 raise ArabsentError(
-                    f'the sheet "{sheet}" reaches row {rows:,} and column {columns:,}, and the '
-                    f"limit is {MAX_SHEET_CELLS:,} cells. Clear stray cells, or save it as CSV."
+                    'the sheet "{sheet}" reaches row {rows:,} and column {columns:,}, and the '
+                    "limit is {limit:,} cells. Clear stray cells, or save it as CSV.",
+                    "sheet_too_large",
+                    sheet=sheet,
+                    rows=rows,
+                    columns=columns,
+                    limit=MAX_SHEET_CELLS,
                 )
             for position, value in _inexact_cells(xml):
                 cell = _CELL_START.match(xml, max(xml.rfind(b"<c ", 0, position), 0))
@@ -89,7 +98,9 @@ class WorkbookZip:
                 whole, closing, rest = (rest + chunk).rpartition(tag)
                 if len(rest) > MAX_LINE_BYTES:
                     raise ArabsentError(
-                        f"a row is longer than the limit of {MAX_LINE_BYTES:,} bytes."
+                        "a row is longer than the limit of {limit:,} bytes.",
+                        "line_too_long",
+                        limit=MAX_LINE_BYTES,
                     )
                 yield whole + closing
         yield rest
@@ -118,5 +129,7 @@ def _column_number(letters: bytes) -> int:
 def _check_size(size: int) -> None:
     if size > MAX_UNPACKED_BYTES:
         raise ArabsentError(
-            f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES:,} bytes. Save it as CSV."
+            "it unpacks to more than the limit of {limit:,} bytes. Save it as CSV.",
+            "unpacks_too_large",
+            limit=MAX_UNPACKED_BYTES,
         )

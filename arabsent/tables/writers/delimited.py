@@ -10,7 +10,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import (
+    ArabsentError,
+)
 from arabsent.tables.table import Table, strings, text_array
 from arabsent.tables.writers import Write
 
@@ -66,7 +68,8 @@ def lines_writer(file: BinaryIO, *, saved: bool = True) -> Iterator[Write]:
             if _holding(column, b"\r\n").any():
                 raise ArabsentError(
                     "A text holds a line break, so it cannot be written as one line. "
-                    "Write a .csv file instead."
+                    "Write a .csv file instead.",
+                    "line_break_in_line",
                 )
             return _write_lines(file, [column], "")
 

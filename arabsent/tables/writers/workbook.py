@@ -13,7 +13,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any, BinaryIO
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import (
+    ArabsentError,
+)
 from arabsent.tables.cells import cell_text
 from arabsent.tables.table import Table
 from arabsent.tables.writers import Write
@@ -42,14 +44,14 @@ def workbook_writer(file: BinaryIO) -> Iterator[Write]:
             with workbook.open(name, "w") as part:  # Undated, so equal tables give equal bytes.
                 part.write(xml.encode())
         with workbook.open(package.SHEET, "w") as part:
-            sheet = _Sheet(part)
+            sheet = _SheetWriter(part)
             yield sheet.write
             if not sheet.rows:
                 sheet.write(Table({}))
             part.write(package.SHEET_END.encode())
 
 
-class _Sheet:
+class _SheetWriter:
     def __init__(self, part: IO[bytes]) -> None:
         self.part = part
         self.rows = self.size = 0
@@ -59,14 +61,20 @@ class _Sheet:
             self._start(batch)
         if self.rows + len(batch) > SHEET_ROWS:
             raise ArabsentError(
-                f"A sheet holds {SHEET_ROWS - 1:,} rows below its header, and there are more. "
-                + _OTHER_FORMATS
+                "A sheet holds {limit:,} rows below its header, and there are more. "
+                + _OTHER_FORMATS,
+                "too_many_rows",
+                limit=SHEET_ROWS - 1,
             )
         self._write_rows(list(map(batch.values, batch.names)), len(batch))
 
     def _start(self, batch: Table) -> None:
         if len(batch.names) > SHEET_COLUMNS:
-            raise ArabsentError(f"A sheet holds {SHEET_COLUMNS:,} columns. {_OTHER_FORMATS}")
+            raise ArabsentError(
+                "A sheet holds {limit:,} columns. " + _OTHER_FORMATS,
+                "too_many_columns",
+                limit=SHEET_COLUMNS,
+            )
         sample = batch.slice(0, 100)
         longest = [max(map(len, [name, *sample.texts(name)])) for name in batch.names]
         self.part.write(package.sheet_start([min(max(n + 2, 9), 60) for n in longest]).encode())
@@ -83,7 +91,11 @@ class _Sheet:
         xml = "".join(["".join(row) + "</row>" for row in zip(*pieces, strict=True)]).encode()
         self.rows, self.size = self.rows + count, self.size + len(xml)
         if self.size > SHEET_BYTES:
-            raise ArabsentError(f"The sheet would pass {SHEET_BYTES:,} bytes. {_OTHER_FORMATS}")
+            raise ArabsentError(
+                "The sheet would pass {limit:,} bytes. " + _OTHER_FORMATS,
+                "sheet_too_large",
+                limit=SHEET_BYTES,
+            )
         self.part.write(xml)
 
 
@@ -118,8 +130,11 @@ def _escape(match: re.Match[str]) -> str:
 def _check_length(place: str, text: str) -> None:
     if len(text.encode("utf-16-le", "surrogatepass")) > 2 * CELL_CHARACTERS:
         raise ArabsentError(
-            f"The text for {place} is longer than the {CELL_CHARACTERS:,} characters that a cell "
-            f"holds. {_OTHER_FORMATS}"
+            "The text for {cell} is longer than the {limit:,} characters that a cell holds. "
+            + _OTHER_FORMATS,
+            "cell_too_long",
+            cell=place,
+            limit=CELL_CHARACTERS,
         )
 
 

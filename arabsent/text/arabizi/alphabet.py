@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import (
+    check_choice,
+)
 from arabsent.word_lists import letter_changes
 
 # Letter 0 is the edge of a word. The 32 of them fit the bits of one integer.
@@ -41,6 +43,5 @@ def habits_of(dialect: str | None) -> np.ndarray:
     """Which of `HABITS` a dialect's writers have. `None` is any dialect."""
     if dialect is None:
         return np.ones(len(HABITS), dtype=bool)
-    if dialect not in DIALECTS:
-        raise ArabsentError(f"Unknown dialect {dialect!r}. Choose from {', '.join(DIALECTS)}.")
+    check_choice("dialect", dialect, DIALECTS)
     return np.equal(DIALECT_OF_HABIT, DIALECTS.index(dialect))
