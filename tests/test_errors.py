@@ -19,7 +19,8 @@ LIBRARY = {
     for path in PACKAGE.rglob("*.py")
     if path.parent.name != "cli" and path.name != "__main__.py"
 }
-NAMES_FLAGS_STILL = ("tables/", "features/")
+# Parameters of parts that only Python builds.
+WITHOUT_FLAGS = {"word_ngrams", "char_ngrams", "min_df", "k", "min_words", "max_words"}
 OPTIONS = [option for _, context in commands() for option in context.command.params]
 
 
@@ -40,7 +41,7 @@ def test_no_library_module_names_a_flag():
         for text in strings(tree)
         if flag.search(text)
     }
-    assert not {pair for pair in named if not pair[0].startswith(NAMES_FLAGS_STILL)}
+    assert not named
 
 
 def test_every_setting_that_the_library_names_has_a_flag():
@@ -53,7 +54,7 @@ def test_every_setting_that_the_library_names_has_a_flag():
         if isinstance(argument, ast.Constant)
     }
     assert len(named) > 20
-    assert named <= {option.name for option in OPTIONS}
+    assert named - WITHOUT_FLAGS <= {option.name for option in OPTIONS}
 
 
 @pytest.fixture

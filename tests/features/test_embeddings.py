@@ -100,7 +100,7 @@ def test_ngrams_hash_as_in_gensim(word, shortest, longest):
 def test_a_gensim_model_loads_only_when_trusted(name, tmp_path):
     model = models.Word2Vec(SENTENCES, vector_size=6, min_count=1, workers=1)
     model.save(str(tmp_path / name))
-    with pytest.raises(ArabsentError, match="is a pickle.*--trust-pickle"):
+    with pytest.raises(ArabsentError, match="is a pickle.*trust_pickle=True"):
         WordVectorizer(tmp_path / name).fit(["اكل"])
     trusting = WordVectorizer(tmp_path / name, trust_pickle=True)
     close(trusting.fit_transform(["اكل"]), model.wv[["اكل"]])

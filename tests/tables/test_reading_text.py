@@ -248,7 +248,7 @@ def test_file_names(tmp_path, name):
         (b"\xef\xbb\xbf", "a.txt", "is empty"),
         (b"%PDF-1.7", "a.csv", "not a table"),
         (gzip.compress(b"text\nhello\n" * 50)[:-12], "a.csv.gz", "gzip"),
-        ("\ufefftext\nحلوة\nالأكل".encode() + b"\xd8\n", "a.csv", "line 3 is not valid UTF-8"),
+        ("text\nالخدمة حلوة\nالأكل".encode() + b"\xd8", "a.csv", "line 3 is not valid utf-8"),
         (b"text\n" + b"hello\n" * 40_000 + "حلو".encode("cp1256"), "a.csv", "`encoding`"),
         (b"text,label\n", "a.xlsx", "`format='csv'`"),
         (b"PAR1\x15 cut short", "a.parquet", "damaged"),
@@ -325,3 +325,18 @@ def test_the_first_batch_has_a_key_that_appears_late(monkeypatch):
     ) as source:
         assert len(source.first) < 50
         assert source.first.names == ["text", "late"]
+
+
+def test_reading_a_file_as_windows_arabic_is_said(tmp_path, caplog):
+    (tmp_path / "a.csv").write_bytes("text\nالخدمة حلوة\n".encode("cp1256"))
+    with caplog.at_level("INFO"):
+        read_table(tmp_path / "a.csv")
+    assert "cp1256" in caplog.text
+
+
+def test_an_error_in_a_file_keeps_its_data(tmp_path):
+    (tmp_path / "a.csv").write_bytes("text\nالخدمة حلوة\n".encode("cp1256"))
+    with pytest.raises(ArabsentError, match="a.csv: line 2") as caught:
+        read_table(tmp_path / "a.csv", Reading(encoding="utf-8"))
+    assert (caught.value.cause, caught.value.setting) == ("undecodable", "encoding")
+    assert "cp1256" in caught.value.choices

@@ -43,5 +43,5 @@ def test_a_saved_stemmer_outlives_a_change_to_the_negators(monkeypatch):
 
 
 def test_an_unknown_kind_is_explained():
-    with pytest.raises(ArabsentError, match="'light' or 'root'"):
+    with pytest.raises(ArabsentError, match='"light", "root"'):
         ArabicStemmer("snowball").transform(["كتاب"])
