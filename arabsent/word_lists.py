@@ -5,9 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 
 from arabsent.archive.shipped import data_folder
-from arabsent.errors import (
-    check_choice,
-)
+from arabsent.errors import check_choice
 
 DIALECTS = ("msa", "levantine", "gulf", "egyptian", "iraqi", "maghrebi", "english", "french")
 COMMON = "common"  # Marks a word that every variety of Arabic uses.

@@ -9,11 +9,7 @@ from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from arabsent.archive.checks import checked_array
-from arabsent.errors import (
-    ArabsentError,
-    Setting,
-    check_choice,
-)
+from arabsent.errors import ArabsentError, Setting, check_choice
 from arabsent.features.counting import NgramCounter, apply_tfidf, count_matrix, inverse_frequency
 from arabsent.features.key_index import KeyIndex
 from arabsent.features.ngram_kernel import NONE, Range, ngrams

@@ -10,10 +10,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from arabsent.archive.checks import checked_array
-from arabsent.errors import (
-    ArabsentError,
-    Setting,
-)
+from arabsent.errors import ArabsentError, Setting
 
 
 class StrongestColumns(TransformerMixin, BaseEstimator):

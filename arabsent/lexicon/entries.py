@@ -5,9 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from arabsent.errors import (
-    ArabsentError,
-)
+from arabsent.errors import ArabsentError
 from arabsent.text.normalizing import normalize
 from arabsent.word_lists import Row, cell_items
 

@@ -4,9 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from arabsent.errors import (
-    ArabsentError,
-)
+from arabsent.errors import ArabsentError
 from arabsent.inputs import as_texts
 from arabsent.lexicon.entries import FIELDS, read_row
 from arabsent.word_lists import Dialects, Row, in_dialects, shipped_rows

@@ -6,11 +6,7 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
-from arabsent.errors import (
-    ArabsentError,
-    Setting,
-    check_choice,
-)
+from arabsent.errors import ArabsentError, Setting, check_choice
 from arabsent.inputs import is_missing
 from arabsent.tables.cells import MONTHS, unmarked
 

@@ -8,9 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from arabsent.errors import (
-    ArabsentError,
-)
+from arabsent.errors import ArabsentError
 from arabsent.limits import MAX_TEXT_CHARACTERS
 from arabsent.running.progress import Bar, progress_bar
 from arabsent.tables.columns import find_column

@@ -4,11 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from arabsent.errors import (
-    ArabsentError,
-    Setting,
-    check_choice,
-)
+from arabsent.errors import ArabsentError, Setting, check_choice
 from arabsent.tables.readers.delimited import read_delimited
 from arabsent.tables.readers.dialect import is_table
 from arabsent.tables.readers.json_records import read_json

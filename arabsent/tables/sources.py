@@ -10,9 +10,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from arabsent.errors import (
-    ArabsentError,
-)
+from arabsent.errors import ArabsentError
 from arabsent.tables.reading_options import STANDARD_STREAM, FilePath, extension_of
 
 CHUNK_BYTES = 1_500_000  # About 8,000 tweets. Larger batches cost memory and gain little speed.

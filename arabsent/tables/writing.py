@@ -10,10 +10,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from arabsent.atomic import atomic_write
-from arabsent.errors import (
-    ArabsentError,
-    Setting,
-)
+from arabsent.errors import ArabsentError, Setting
 from arabsent.tables.reading import MOST_BATCH_ROWS
 from arabsent.tables.reading_options import (
     EXTENSIONS,

@@ -7,11 +7,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from arabsent.errors import (
-    ArabsentError,
-    check_choice,
-    check_extra,
-)
+from arabsent.errors import ArabsentError, check_choice, check_extra
 from arabsent.text.stemming import WordByWord
 
 _DATABASES = ("calima-msa-r13", "calima-egy-r13")

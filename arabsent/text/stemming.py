@@ -5,9 +5,7 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any, Self
 
-from arabsent.errors import (
-    check_choice,
-)
+from arabsent.errors import check_choice
 from arabsent.inputs import Texts, as_texts
 from arabsent.text.base import TextToText
 from arabsent.text.stop_words import negators

@@ -12,10 +12,7 @@ from sklearn.utils.extmath import randomized_svd
 from sklearn.utils.validation import check_is_fitted
 
 from arabsent.archive.checks import checked_array
-from arabsent.errors import (
-    ArabsentError,
-    Setting,
-)
+from arabsent.errors import ArabsentError, Setting
 from arabsent.inputs import Texts, as_texts
 from arabsent.text.base import TextEstimator
 from arabsent.text.normalizing import has_text

@@ -7,11 +7,7 @@ from itertools import groupby
 from statistics import fmean
 from typing import NamedTuple
 
-from arabsent.errors import (
-    ArabsentError,
-    Setting,
-    check_choice,
-)
+from arabsent.errors import ArabsentError, Setting, check_choice
 from arabsent.inputs import Texts, as_texts
 from arabsent.text.normalizing import normalize
 from arabsent.text.stop_words import stop_words

@@ -14,10 +14,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from arabsent.errors import (
-    ArabsentError,
-    Setting,
-)
+from arabsent.errors import ArabsentError, Setting
 from arabsent.features.embeddings.table import LONGEST_NGRAM, Subwords, bucket_counts
 
 _FASTTEXT_MAGIC = struct.pack("<i", 793712314)

@@ -10,9 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arabsent.errors import (
-    ArabsentError,
-)
+from arabsent.errors import ArabsentError
 from arabsent.features.embeddings.formats import VectorFile, open_vector_file
 from arabsent.features.embeddings.table import STORED, Subwords, WordTable
 from arabsent.text.normalizing import normalize

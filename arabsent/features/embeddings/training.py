@@ -6,9 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from arabsent.errors import (
-    ArabsentError,
-)
+from arabsent.errors import ArabsentError
 from arabsent.features.embeddings.table import Subwords, WordTable
 
 # gensim's five passes suit millions of words. A small corpus needs more before its vectors differ.

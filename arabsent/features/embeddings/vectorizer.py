@@ -8,11 +8,7 @@ import numpy as np
 from sklearn.base import TransformerMixin, clone
 from sklearn.utils.validation import check_is_fitted
 
-from arabsent.errors import (
-    ArabsentError,
-    Setting,
-    check_choice,
-)
+from arabsent.errors import ArabsentError, Setting, check_choice
 from arabsent.features.embeddings.importing import import_table
 from arabsent.features.embeddings.table import WordTable
 from arabsent.features.embeddings.training import train_table

@@ -13,11 +13,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from arabsent.errors import (
-    ArabsentError,
-    Setting,
-    settings,
-)
+from arabsent.errors import ArabsentError, Setting, settings
 from arabsent.limits import MAX_TEXT_CHARACTERS
 from arabsent.tables.cells import kind
 from arabsent.tables.readers.dialect import NO_DELIMITER, find_form, split_lines

@@ -5,10 +5,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from arabsent.errors import (
-    ArabsentError,
-    Setting,
-)
+from arabsent.errors import ArabsentError, Setting
 from arabsent.limits import MAX_LINE_BYTES
 from arabsent.tables.names import is_named
 from arabsent.tables.readers.layout import SAMPLE_ROWS, Layout, find_layout, names_texts

@@ -6,9 +6,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
-from arabsent.errors import (
-    ArabsentError,
-)
+from arabsent.errors import ArabsentError
 from arabsent.limits import MAX_JSON_KEYS, MAX_JSON_VALUE_CHARACTERS
 from arabsent.tables.names import is_named
 from arabsent.tables.readers.text import Text

@@ -5,11 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arabsent.errors import (
-    ArabsentError,
-    Notice,
-    Setting,
-)
+from arabsent.errors import ArabsentError, Notice, Setting
 from arabsent.tables.cells import kind, repeats
 from arabsent.tables.names import hints_at, is_known, is_named
 

@@ -5,9 +5,7 @@ from collections.abc import Iterator
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from arabsent.errors import (
-    ArabsentError,
-)
+from arabsent.errors import ArabsentError
 from arabsent.limits import MAX_UNPACKED_BYTES
 from arabsent.tables.sources import CHUNK_BYTES, Bytes
 from arabsent.tables.table import Table

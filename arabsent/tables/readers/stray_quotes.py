@@ -11,11 +11,7 @@ from statistics import median
 
 import pyarrow.compute as pc
 
-from arabsent.errors import (
-    ArabsentError,
-    Notice,
-    Setting,
-)
+from arabsent.errors import ArabsentError, Notice, Setting
 from arabsent.tables.cells import kind, repeats
 from arabsent.tables.readers.dialect import split_lines
 from arabsent.tables.readers.layout import SAMPLE_ROWS

@@ -9,11 +9,7 @@ import chardet
 import numpy as np
 import pyarrow as pa
 
-from arabsent.errors import (
-    ArabsentError,
-    Notice,
-    Setting,
-)
+from arabsent.errors import ArabsentError, Notice, Setting
 from arabsent.limits import MAX_LINE_BYTES
 from arabsent.tables.sources import Bytes
 from arabsent.tables.table import Table

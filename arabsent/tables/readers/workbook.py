@@ -17,10 +17,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from arabsent.errors import (
-    ArabsentError,
-    Setting,
-)
+from arabsent.errors import ArabsentError, Setting
 from arabsent.limits import MAX_UNPACKED_BYTES
 from arabsent.tables.cells import cell_text
 from arabsent.tables.names import is_named, name_words

@@ -13,9 +13,7 @@ from collections.abc import Iterator
 from typing import IO, Any
 from xml.etree import ElementTree
 
-from arabsent.errors import (
-    ArabsentError,
-)
+from arabsent.errors import ArabsentError
 from arabsent.limits import MAX_LINE_BYTES, MAX_SHEET_CELLS, MAX_UNPACKED_BYTES
 from arabsent.tables.sources import CHUNK_BYTES
 

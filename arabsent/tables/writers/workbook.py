@@ -13,9 +13,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any, BinaryIO
 
-from arabsent.errors import (
-    ArabsentError,
-)
+from arabsent.errors import ArabsentError
 from arabsent.tables.cells import cell_text
 from arabsent.tables.table import Table
 from arabsent.tables.writers import Write

@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from arabsent.errors import (
-    check_choice,
-)
+from arabsent.errors import check_choice
 from arabsent.word_lists import letter_changes
 
 # Letter 0 is the edge of a word. The 32 of them fit the bits of one integer.
