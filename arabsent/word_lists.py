@@ -56,7 +56,7 @@ def chosen(dialects: Dialects) -> frozenset[str] | None:
         return None
     names = frozenset([dialects] if isinstance(dialects, str) else dialects)
     for name in sorted(names, key=repr):
-        check_choice("dialect", name, DIALECTS)
+        check_choice("dialects", name, DIALECTS)
     return names
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from typing import Any
 
 import numpy as np
 
@@ -170,12 +171,8 @@ def _settle_order(readings: dict[str, dict[str, datetime]], order: str | None) -
         fitting.remove("ymd")
     for day, found in readable.items():
         if len({found[candidate] for candidate in fitting}) > 1:
-            raise ArabsentError(
-                "The date {day} is ambiguous. Give {setting} as {readings}.",
-                "date_order_in_doubt",
-                fitting,
-                day=day,
-                setting=Setting("date_order"),
-                readings=" or ".join(f"{each} ({found[each]:%d %B %Y})" for each in fitting),
-            )
+            cures = " or ".join(f"{{{each}}} ({found[each]:%d %B %Y})" for each in fitting)
+            facts: dict[str, Any] = {each: Setting("date_order", each) for each in fitting}
+            wording = "The date {day} is ambiguous. Add " + cures + "."
+            raise ArabsentError(wording, "date_order_in_doubt", fitting, day=day, **facts)
     return fitting[0]

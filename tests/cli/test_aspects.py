@@ -54,4 +54,4 @@ def test_typed_texts_are_answered_in_lines():
 
 def test_an_unknown_dialect_is_one_line(comments):
     result = run(comments, "--dialect", "klingon")
-    assert result.exit_code == 1 and result.stderr.startswith("Error: Unknown dialect")
+    assert result.exit_code == 1 and result.stderr.startswith("Error: --dialect cannot be")
