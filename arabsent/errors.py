@@ -60,6 +60,21 @@ class Notice(Exception):
         facts = self.facts | {"place": place, "notice": self}
         return type(self)("{place}: {notice}", self.cause, self.choices, **facts)
 
+    def to_dict(self) -> dict[str, Any]:
+        """The sentence and its data, ready for JSON."""
+        facts = {
+            name: fact if isinstance(fact, int | float) else str(fact)
+            for name, fact in self.facts.items()
+            if not isinstance(fact, Setting | Notice)
+        }
+        return {
+            "message": str(self),
+            "cause": self.cause,
+            "setting": self.setting,
+            "choices": list(map(str, self.choices)),
+            "facts": facts,
+        }
+
     def worded(self, name_setting: Callable[[Setting], str]) -> str:
         """The sentence, with each setting as `name_setting` calls it."""
         if not (self.facts or self.choices):

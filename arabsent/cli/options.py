@@ -116,6 +116,12 @@ _FILE_OPTIONS = (
         "--sheet", type=typed, metavar="NAME", help="The workbook's sheet, by name or number."
     ),
     click.option(
+        "--records",
+        type=typed,
+        metavar="PATH",
+        help="The list that holds a JSON file's records, such as chats.list.messages.",
+    ),
+    click.option(
         "--format",
         type=click.Choice(FORMATS, case_sensitive=False),
         metavar="FORMAT",

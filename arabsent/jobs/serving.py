@@ -1,20 +1,22 @@
 """What the server does with texts and uploads. Nothing here writes to a disk."""
 
 import io
-import logging
 import math
-import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
-from logging.handlers import BufferingHandler
 from typing import Any
 
 from arabsent.archive.shipped import SHIPPED_MODELS
-from arabsent.errors import ArabsentError, listed
+from arabsent.errors import ArabsentError, ArabsentWarning, listed
 from arabsent.jobs.scoring import Labeller, Models, Summary, load_models
-from arabsent.tables import Reading, Table, Upload, add_columns, find_column, open_table
+from arabsent.tables import (
+    Reading,
+    Table,
+    Upload,
+    add_columns,
+    collected_notices,
+    find_column,
+    open_table,
+)
 
 MAX_BATCH_TEXTS = 100_000
 MAX_UPLOAD_ROWS = 1_000_000
@@ -32,7 +34,7 @@ class Preview:
     summary: Summary
     texts: list[str]
     results: list[Cells]
-    warnings: list[str]
+    warnings: list[ArabsentWarning]
 
 
 class Service:
@@ -67,23 +69,22 @@ class Service:
                 ]
         return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
-    def label_file(self, upload: Upload, reading: Reading) -> bytes:
-        """Every row and column of a file with its labels, as CSV."""
-        output = io.BytesIO()
-        add_columns(
-            upload, output, _BoundedLabeller(list(self.models.values())), reading, format="csv"
-        )
-        return output.getvalue()
+    def label_file(self, upload: Upload, reading: Reading) -> tuple[bytes, list[ArabsentWarning]]:
+        """Every row and column of a file with its labels, as CSV, and the warnings about it."""
+        output, labeller = io.BytesIO(), _BoundedLabeller(list(self.models.values()))
+        with collected_notices() as notes:
+            add_columns(upload, output, labeller, reading, format="csv")
+        return output.getvalue(), [note for note in notes if isinstance(note, ArabsentWarning)]
 
     def preview(self, upload: Upload, reading: Reading) -> Preview:
         """Count the labels of a file, and explain its first rows."""
         labeller = _BoundedLabeller(list(self.models.values()))
-        with _warnings_of_this_thread() as notes, open_table(upload, reading) as source:
+        with collected_notices() as notes, open_table(upload, reading) as source:
             column = find_column(source.first, "text", reading)
             texts = source.first.slice(0, _PREVIEW_ROWS).texts(column)
             for batch in source:
                 labeller(batch.texts(column), batch)
-        warnings = [note.getMessage() for note in notes]
+        warnings = [note for note in notes if isinstance(note, ArabsentWarning)]
         return Preview(column, labeller.summary, texts, self.label(texts, explain=True), warnings)
 
 
@@ -100,20 +101,10 @@ class _BoundedLabeller(Labeller):
             or self.characters > MAX_UPLOAD_CHARACTERS
         ):
             raise ArabsentError(
-                f"The file has over {MAX_UPLOAD_ROWS:,} rows or {MAX_UPLOAD_CHARACTERS:,} "
-                "characters. Use `arabsent predict`, which takes any size."
+                "The file has over {rows:,} rows or {characters:,} characters. "
+                "Use `arabsent predict`, which takes any size.",
+                "upload_too_large",
+                rows=MAX_UPLOAD_ROWS,
+                characters=MAX_UPLOAD_CHARACTERS,
             )
         return super().__call__(texts, batch)
-
-
-@contextmanager
-def _warnings_of_this_thread() -> Iterator[list[logging.LogRecord]]:
-    """What the table reader warns of, for the user who sent the file."""
-    logger, collector = logging.getLogger("arabsent.tables"), BufferingHandler(sys.maxsize)
-    thread = threading.get_ident()
-    collector.addFilter(lambda note: note.thread == thread and note.levelno >= logging.WARNING)
-    logger.addHandler(collector)
-    try:
-        yield collector.buffer
-    finally:
-        logger.removeHandler(collector)

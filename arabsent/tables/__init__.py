@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from arabsent.tables.columns import find_column, named_column
     from arabsent.tables.extending import add_columns
     from arabsent.tables.labels import Labelled, read_labelled
+    from arabsent.tables.notices import collected_notices
     from arabsent.tables.reading import open_table, read_table
     from arabsent.tables.sources import Upload
     from arabsent.tables.table import Table
@@ -16,15 +17,16 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AUTOMATIC", "FilePath", "Labelled", "Reading", "Table", "Upload", "add_columns",
-    "check_output", "check_table_output", "find_column", "named_column",
+    "check_output", "check_table_output", "collected_notices", "find_column", "named_column",
     "open_table", "read_labelled", "read_table", "table_writer", "write_table",
 ]  # fmt: skip
+_MODULES = ("notices", "table", "sources", "columns", "reading", "writing", "labels", "extending")
 
 
 def __getattr__(name: str) -> Any:
     # The names load on first use, since `--help` needs `Reading` and cannot wait for Arrow.
     if name in __all__:
-        for module in ("table", "sources", "columns", "reading", "writing", "labels", "extending"):
+        for module in _MODULES:
             if found := getattr(import_module(f"{__name__}.{module}"), name, None):
                 return found
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

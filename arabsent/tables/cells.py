@@ -7,6 +7,8 @@ import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from arabsent.word_lists import cell_items, shipped_rows
 
 
@@ -15,6 +17,10 @@ class _Absent:
 
 
 ABSENT = _Absent()
+
+
+class Labels(list[Any]):
+    """A row's labels, where a file gives them as a list. As text, one label is just itself."""
 
 
 def unmarked(text: str) -> str:
@@ -39,7 +45,7 @@ _MONTH = f"({'|'.join(MONTHS)})"
 _DATE = re.compile(
     r"(\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"
     rf"|([a-z]+,? )?(\d\d?[- ]{_MONTH}|{_MONTH} \d\d?),?[- ]\d\d+)"
-    r"([-+:.,\d ]|[TZصم]|[AP]M|UTC|GMT)*",
+    r"([-+:.,\d ]|[TZصم،]|[AP]\.?M\.?|UTC|GMT|غرينتش)*",
     re.IGNORECASE,
 )
 _CODE = re.compile(r"""https?://\S+|\[\]|[\[{]+["'].*[\]}]""", re.DOTALL)
@@ -54,8 +60,10 @@ def cell_text(cell: Any) -> str:
         return cell
     if cell is None or cell is ABSENT or (isinstance(cell, float) and cell != cell):
         return ""
+    if isinstance(cell, Labels):
+        return " + ".join(map(str, cell))
     if isinstance(cell, dict | list):
-        return json.dumps(cell, ensure_ascii=False, default=cell_text)
+        return as_json(cell)
     if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e16:
         return str(int(cell))  # The label 1.0 is the label 1.
     if isinstance(cell, bytes):
@@ -65,9 +73,26 @@ def cell_text(cell: Any) -> str:
     return str(cell)
 
 
+def as_json(cell: Any) -> str:
+    """Any cell as JSON, which has no NaN or infinity: those become null."""
+    try:
+        return _encode(cell)
+    except ValueError:
+        lenient = json.dumps(cell, default=_plain)
+        return _encode(json.loads(lenient, parse_constant=lambda _: None))
+
+
+def _plain(cell: Any) -> Any:
+    return cell.item() if isinstance(cell, np.generic) else cell_text(cell)
+
+
+_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=_plain).encode
+
+
 def kind(text: str) -> str:
     """One of blank, date, number, code (a link or a nested value), symbols, word and phrase."""
-    text = _DIRECTION_MARKS.sub("", text[:2000]).strip()
+    ends = text if len(text) < 2000 else text[:1000] + text[-1000:]
+    text = _DIRECTION_MARKS.sub("", ends).strip()
     if not text:
         return "blank"
     if len(text) < 50 and _DIGIT.search(text):

@@ -1,6 +1,5 @@
 """Which column holds the texts, the labels or the dates."""
 
-import logging
 from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, overload
@@ -8,12 +7,20 @@ from typing import Literal, overload
 import numpy as np
 
 from arabsent.errors import ArabsentError, Notice, Setting
-from arabsent.tables.cells import kind, repeats
-from arabsent.tables.names import NAMES, OTHER_NAMES, hints_at, is_known, name_words
+from arabsent.tables.cells import Labels, kind, repeats
+from arabsent.tables.dates import is_timestamp
+from arabsent.tables.names import (
+    NAMES,
+    OTHER_NAMES,
+    depth,
+    hints_at,
+    is_known,
+    name_words,
+    own_name,
+)
+from arabsent.tables.notices import tell
 from arabsent.tables.reading_options import AUTOMATIC, Reading
-from arabsent.tables.table import Table
-
-log = logging.getLogger(__name__)
+from arabsent.tables.table import Table, is_text
 
 SAMPLE_ROWS = 400
 
@@ -49,7 +56,7 @@ def find_column(
     rows = np.linspace(0, len(table) - 1, min(len(table), SAMPLE_ROWS)).astype(int)
     sample = _Evidence(table.take(rows), role, reading)
     found = next(filter(None, sample.candidates()), [])
-    if len(found) > 1:
+    if len(found) > 1 and not (role == "date" and sample.same_days(found)):
         raise ArabsentError(
             "Several columns could hold the {role}s: {choices}. Choose one with {setting}.",
             f"{role}_column_in_doubt",
@@ -59,11 +66,12 @@ def find_column(
         )
     if found:
         if len(table.names) > 1:
-            log.info(f'Taking the {role}s from the column "{found[0]}".')
+            wording = 'Taking the {role}s from the column "{name}".'
+            tell(Notice(wording, f"{role}_column_found", role=role, name=found[0], setting=setting))
         return found[0]
     if not required:
         return None
-    if len(table.names) == 1:
+    if len(table.names) == 1 and _holds_delimiters(sample.table):
         raise ArabsentError(
             "No column holds {role}s: the file was read as a single column. If its lines hold "
             "several cells, give the character between them with {setting}.",
@@ -80,13 +88,21 @@ def find_column(
     )
 
 
+def _holds_delimiters(table: Table) -> bool:
+    """Whether a table's one column was read from lines, most of which could be cut into cells."""
+    (name,) = table.names
+    cut = [not set(text).isdisjoint("\t;,|؛") for text in table.texts(name)]
+    return is_text(table.columns[name]) and 2 * sum(cut) > len(cut)
+
+
 def named_column(table: Table, name: str, setting: Setting | Notice) -> str:
     """The column that a user gave to `setting`, by its name in any case or by its number."""
     if name in table.columns:
         return name
-    alike = [own for own in table.names if name_words(own) == name_words(name) != ()]
-    if len(alike) == 1:
-        return alike[0]
+    for part in (str, own_name):
+        alike = [own for own in table.names if name_words(part(own)) == name_words(name) != ()]
+        if len(alike) == 1:
+            return alike[0]
     if name.isdecimal() and 1 <= int(name) <= len(table.names):
         return table.names[int(name) - 1]
     raise ArabsentError(
@@ -114,13 +130,18 @@ class _Evidence:
     def candidates(self) -> Iterator[list[str]]:
         """Sets of columns that could have the role, from the surest evidence down."""
         groups = [
-            # By the heading as written, so that two columns both called `text` are both found.
-            [name for name in self.names if name_words(self._heading(name)) in group]
+            [name for name in self.names if depth(name) == level and self._words(name) in group]
+            for level in sorted(
+                set(map(depth, self.names))
+            )  # A post's own date, then its author's.
             for group in NAMES[self.role]
         ]
-        for named in groups:
-            yield [name for name in named if self._could_be(name)]
         hinted = [name for name in self.names if hints_at(name, self.role)]
+        for named in groups:
+            if found := [name for name in named if self._could_be(name)]:
+                # A nested `reply.text` does not outrank the record's own `opinion_ar`.
+                outer = [name for name in hinted if depth(name) < depth(found[0])]
+                yield self._or_fuller(found) + [name for name in outer if self._strength(name) == 3]
         yield [name for name in hinted if self._strength(name)]
         unnamed = [name for name in self.names if not is_known(name)]
         strengths = {name: self._strength(name) for name in unnamed}
@@ -134,11 +155,39 @@ class _Evidence:
         if self.role == "text" and len(self.table.names) == 1:
             yield [name for name in self.names if not self._is_nested(name)]
 
-    def _heading(self, name: str) -> str:
-        return self.table.headings.get(name, name)
+    def same_days(self, names: list[str]) -> bool:
+        """Whether columns of dates agree, as one of days does with one of days and times."""
+        columns = [[text.strip()[:10] for text in self.table.texts(name)] for name in names]
+        agreeing = sum(len(set(days)) == 1 for days in zip(*columns, strict=True))
+        return agreeing >= 0.75 * len(self.table)  # They may be on different clocks.
+
+    def _words(self, name: str) -> tuple[str, ...]:
+        """By the heading as written, so that two columns both called `text` are both found."""
+        heading = self.table.headings.get(name, name)
+        if heading.startswith("label."):  # Label Studio's answers.
+            return ("label",)
+        return name_words(own_name(heading))
+
+    def _or_fuller(self, named: list[str]) -> list[str]:
+        """A form's `Comments` may be nearly empty beside a full column of answers."""
+        if self.role != "text" or len(named) != 1 or 4 * self._filled(named[0]) > len(self.table):
+            return named
+        fuller = [
+            name
+            for name in self.names
+            if 2 * self._filled(name) > len(self.table) and self._strength(name) == 3
+        ]
+        questions = [name for name in fuller if name.rstrip().endswith(("?", "؟"))]
+        return questions or named + fuller
+
+    def _filled(self, name: str) -> int:
+        return sum(map(bool, map(str.strip, self.table.texts(name))))
 
     def _is_nested(self, name: str) -> bool:
-        return any(isinstance(cell, dict | list) for cell in self.table.values(name))
+        return any(
+            isinstance(cell, dict | list) and not isinstance(cell, Labels)
+            for cell in self.table.values(name)
+        )
 
     def _shares(self, name: str) -> Counter[str]:
         """Each kind's percentage of the filled cells."""
@@ -152,14 +201,17 @@ class _Evidence:
         if self.role == "text":
             return shares["phrase"] + shares["word"] > 0 and not self._is_nested(name)
         if self.role == "date":  # A date called so is parsed, or refused, whatever its form.
-            return bool(shares) and (shares["date"] > 0 or name_words(name) in NAMES["date"][0])
+            return bool(shares) and (shares["date"] > 0 or self._words(name) in NAMES["date"][0])
         return bool(shares) and not self._is_nested(name)
 
     def _strength(self, name: str) -> int:
         """How well the content fits the role, from 0 to 3."""
         shares, texts = self._shares(name), self.table.texts(name)
         if self.role == "date":
-            return 3 * (shares["date"] >= 80)
+            stamps = (
+                hints_at(name, "date") and shares and all(map(is_timestamp, filter(None, texts)))
+            )
+            return 3 * bool(shares["date"] >= 80 or stamps)
         if name_words(name) in OTHER_NAMES or name_words(name)[-1:] in OTHER_NAMES:
             return 0  # Such as `comment_id` and `review_author`.
         if self.role == "text":

@@ -17,9 +17,11 @@ _MONTH = re.compile(rf"(?<![^\W\d])({'|'.join(MONTHS)})(?![^\W\d])")
 _CLOCK = re.compile(
     r"t?(?<!\d)(?P<hour>\d{1,2}):(?P<minute>\d\d)(?::\d\d(?:[.,]\d+)?)?"
     r"(?: ?(?P<half>[ap]\.?m\b|صباحا|مساء?ا?|[صم]\b))?"
-    r"(?: ?(?:z\b|(?:utc|gmt) ?[+-]\d{1,2}(?::?\d\d)?|[+-]\d\d(?::?\d\d)?(?![\d/.-])))?"
+    r"(?: ?(?:z\b|(?:utc|gmt|غرينتش|جرينتش) ?[+-]\d{1,2}(?::?\d\d)?"
+    r"|[+-]\d\d(?::?\d\d)?(?![\d/.-])))?"
 )
 _NUMBER = re.compile(r"\d+(?:\.\d+)?|\d{5},\d+")
+_TIMESTAMP = re.compile(r"\d{9,13}(\.\d+)?")
 _EXCEL_EPOCH = datetime(1899, 12, 30)
 _UNIX_EPOCH = datetime(1970, 1, 1)
 _LONGEST_DATE = 80
@@ -54,6 +56,11 @@ def parse_dates(values: Iterable[object], order: str | None = None) -> np.ndarra
     order = _settle_order(readings, order)
     midnights = np.array([found.get(order) for found in readings.values()], dtype="datetime64[m]")
     return midnights[day_of_row] + np.array(minutes, dtype="timedelta64[m]")
+
+
+def is_timestamp(text: str) -> bool:
+    """Whether a cell could be a Unix timestamp, in seconds or milliseconds."""
+    return bool(_TIMESTAMP.fullmatch(text)) and bool(_from_serial(float(text)))
 
 
 def find_strays(dates: np.ndarray) -> np.ndarray:

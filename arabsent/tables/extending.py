@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from contextvars import copy_context
 from typing import Any
 
 import pyarrow as pa
@@ -110,9 +111,14 @@ def add_columns(
 
 
 def _read_ahead(batches: Iterator[Table], threads: Executor) -> Iterator[Table]:
-    upcoming = threads.submit(next, batches, None)
+    context = copy_context()  # So that whoever collects the notices gets the reader's.
+
+    def read() -> Table | None:
+        return context.run(lambda: next(batches, None))
+
+    upcoming = threads.submit(read)
     while (batch := upcoming.result()) is not None:
-        upcoming = threads.submit(next, batches, None)
+        upcoming = threads.submit(read)
         yield batch
 
 

@@ -1,19 +1,18 @@
 """The rows of a file that have a text and a label."""
 
-import logging
 from dataclasses import replace
 from typing import NamedTuple
 
-from arabsent.errors import ArabsentError, Setting, listed, settings
+from arabsent.errors import ArabsentError, ArabsentWarning, Notice, Setting, listed, settings
 from arabsent.labels.spellings import fold_labels, label_key
 from arabsent.limits import MAX_CLASSES
+from arabsent.tables.cells import Labels
 from arabsent.tables.columns import find_column
+from arabsent.tables.notices import tell
 from arabsent.tables.reading import open_table
 from arabsent.tables.reading_options import AUTOMATIC, Reading
 from arabsent.tables.sources import Input
 from arabsent.tables.table import Table
-
-log = logging.getLogger(__name__)
 
 
 class Labelled(NamedTuple):
@@ -51,6 +50,10 @@ def read_labelled(path: Input, reading: Reading = AUTOMATIC) -> Labelled:
             name=text_column,
             **settings("text_column", "label_column"),
         )
+    several = sum(map(_has_several, table.values(label_column)))
+    if several:
+        wording = 'Rows left out because they have several labels in "{name}": {rows:,}.'
+        tell(ArabsentWarning(wording, "several_labels", name=label_column, rows=several))
     kept = [row for row, label in enumerate(labels) if label and texts[row].strip()]
     if not kept:
         raise ArabsentError(
@@ -60,14 +63,22 @@ def read_labelled(path: Input, reading: Reading = AUTOMATIC) -> Labelled:
             label_column=label_column,
         )
     if len(kept) < len(table):
-        log.info(f"Rows left out for lack of a text or a label: {len(table) - len(kept):,}.")
+        if lacking := len(table) - len(kept) - several:
+            wording = "Rows left out for lack of a text or a label: {rows:,}."
+            tell(Notice(wording, "rows_unlabelled", rows=lacking))
         texts, labels = [texts[row] for row in kept], [labels[row] for row in kept]
         table = table.take(kept)
     return Labelled(texts, labels, table, text_column, label_column)
 
 
+def _has_several(cell: object) -> bool:
+    return isinstance(cell, Labels) and len(cell) > 1
+
+
 def _checked_labels(table: Table, name: str) -> list[str]:
     cells = table.texts(name)
+    if isinstance(column := table.columns[name], list):
+        cells = ["" if _has_several(own) else cell for own, cell in zip(column, cells, strict=True)]
     classes: set[str] = set()
     for label in dict.fromkeys(cells):
         classes.add(label_key(label))

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from arabsent.errors import ArabsentError, Setting, check_choice
+from arabsent.errors import ArabsentError, ArabsentWarning, Setting, check_choice
+from arabsent.tables.notices import collected_notices, tell
 from arabsent.tables.readers.delimited import read_delimited
 from arabsent.tables.readers.dialect import is_table
+from arabsent.tables.readers.json_cursor import SCRIPT_START
 from arabsent.tables.readers.json_records import read_json
 from arabsent.tables.readers.text import Text, read_lines
 from arabsent.tables.reading_options import AUTOMATIC, EXTENSIONS, FORMATS, Reading
@@ -33,10 +35,14 @@ class OpenTable:
         Its first batch, which has no rows only if the table has none, or is yet to arrive.
     live : bool
         Whether it is a pipe, whose batches are whatever has arrived.
+    found : dict
+        For each of `sheet`, `records`, `header_row` and `encoding` that applies, the `value` that
+        it is read with and its `choices`.
     """
 
     def __init__(self, content: Bytes, reading: Reading) -> None:
         self.name, self.live, self._content = content.name, content.live, content
+        self.found = content.found
         self.format, self._batches = _open(content, reading)
         first = next(self._batches, None)
         if first is None:
@@ -78,10 +84,14 @@ def read_table(path: Input, reading: Reading = AUTOMATIC) -> Table:
 
 @contextmanager
 def _naming(name: str) -> Iterator[None]:
+    """Put the file's name before its errors and warnings."""
     try:
-        yield
+        with collected_notices() as notices:
+            yield
     except ArabsentError as error:
         raise error.within(name) from error.__cause__
+    for notice in notices:
+        tell(notice.within(name) if isinstance(notice, ArabsentWarning) else notice)
 
 
 def _open(content: Bytes, reading: Reading) -> tuple[str, Iterator[Table]]:
@@ -118,14 +128,15 @@ def _open(content: Bytes, reading: Reading) -> tuple[str, Iterator[Table]]:
     if reading.format is None and format in (None, "txt"):
         format = _text_format(text, reading, has_extension=format is not None)
     if format in ("json", "jsonl"):
-        return format, read_json(text)
+        return format, read_json(text, reading, lines=format == "jsonl")
     if format in ("csv", "tsv"):
         return format, read_delimited(text, reading)
     return "txt", read_lines(text)
 
 
 def _text_format(text: Text, reading: Reading, has_extension: bool) -> str:
-    if not has_extension and _JSON_START.match(text.sample):
+    script = SCRIPT_START.match(text.sample)
+    if _JSON_START.match(text.sample, script.end() if script else 0):
         return "jsonl"
     described = reading.delimiter is not None or reading.header_row
     if described or is_table(text.sample, named_header=not has_extension):

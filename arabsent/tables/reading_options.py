@@ -9,7 +9,7 @@ FilePath = str | os.PathLike[str]
 STANDARD_STREAM = "-"
 FORMATS = ("csv", "tsv", "txt", "xlsx", "jsonl", "json", "parquet")
 EXTENSIONS = {f".{name}": name for name in FORMATS} | {
-    ".tab": "tsv", ".ndjson": "jsonl", ".pq": "parquet",
+    ".tab": "tsv", ".ndjson": "jsonl", ".js": "json", ".pq": "parquet",
     ".xlsm": "xlsx", ".xlsb": "xlsx", ".xls": "xlsx", ".ods": "xlsx",
 }  # fmt: skip
 QUOTES = ("csv", "plain")
@@ -40,6 +40,8 @@ class Reading:
         The header's row, from 1. With 0 there is none, and the columns are `column_1` and so on.
     quotes : {"csv", "plain"}, optional
         Whether double quotes enclose cells, or are characters like any other.
+    records : str, optional
+        The dotted path of the list that holds a JSON file's records, or `"."` for the outermost.
     """
 
     text_column: str | None = None
@@ -51,6 +53,7 @@ class Reading:
     delimiter: str | None = None
     header_row: int | None = None
     quotes: str | None = None
+    records: str | None = None
 
 
 AUTOMATIC = Reading()

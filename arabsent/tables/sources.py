@@ -3,6 +3,7 @@
 import gzip
 import io
 import os
+import stat
 import sys
 import zlib
 from collections.abc import Iterator
@@ -26,6 +27,13 @@ class Upload(NamedTuple):
 Input = FilePath | Upload
 
 
+class Found(NamedTuple):
+    """The value that a setting had as a file was read, and the others that it could take."""
+
+    value: Any
+    choices: tuple[Any, ...] = ()
+
+
 class Bytes:
     """An open input.
 
@@ -37,13 +45,16 @@ class Bytes:
         Whether it is a pipe or a terminal, which can be read once only.
     rows : int or None
         How many rows it holds, set by the readers of formats that state it.
+    found : dict of str to Found
+        How it is read, set by its reader.
     """
 
     def __init__(self, name: str, file: Any) -> None:
         self.name = name
         self.extension = extension_of(name)
-        self.live = not file.seekable() or file.isatty()
+        self.live = not _is_stored(file)
         self.rows: int | None = None
+        self.found: dict[str, Found] = {}
         self._file = self._stream = file
         self._start = 0 if self.live else file.tell()
         self._size = None if self.live else file.seek(0, os.SEEK_END)
@@ -102,6 +113,14 @@ class Bytes:
                 "damaged_file",
                 reason=str(error),
             ) from error
+
+
+def _is_stored(file: Any) -> bool:
+    """Whether it can be read again. On Windows a pipe too claims to be seekable."""
+    try:
+        return stat.S_ISREG(os.fstat(file.fileno()).st_mode)
+    except io.UnsupportedOperation:  # It is held in memory.
+        return file.seekable()
 
 
 def _widen_pipe(file: Any) -> None:

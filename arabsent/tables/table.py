@@ -1,6 +1,5 @@
 """Named columns of equal length: a whole file, or one batch of its rows."""
 
-import logging
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain
@@ -9,13 +8,27 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 import pyarrow as pa
 
+from arabsent.errors import Notice
 from arabsent.tables.cells import ABSENT, cell_text
-
-log = logging.getLogger(__name__)
+from arabsent.tables.notices import tell
 
 # Arrow where a column has one type, for speed. A list where each cell has its own, as in a
 # workbook or JSON, so that cells are written back as they came.
 Column: TypeAlias = pa.Array | list[Any]
+
+
+class NestedName(str):
+    """The dotted name of a nested field. It keeps the keys, so that JSON is written as it came."""
+
+    keys: tuple[str, ...]
+
+    def __new__(cls, keys: tuple[str, ...]) -> Self:
+        name = super().__new__(cls, ".".join(keys))
+        name.keys = keys
+        return name
+
+    def __getnewargs__(self) -> tuple[Any, ...]:
+        return (self.keys,)
 
 
 class Table:
@@ -121,7 +134,8 @@ class Table:
         for name in names:
             free = _free_name(name, taken)
             if free != name:
-                log.info(f'There is a column "{name}" already, so the new one is "{free}".')
+                wording = 'There is a column "{name}" already, so the new one is "{free}".'
+                tell(Notice(wording, "column_renamed", name=name, free=free))
             taken[free] = name
         return list(taken)[len(self.columns) :]
 

@@ -20,7 +20,7 @@ from starlette.routing import Route
 
 from arabsent import __version__
 from arabsent.archive.shipped import SHIPPED_MODELS
-from arabsent.errors import ArabsentError, settings
+from arabsent.errors import ArabsentError, Notice, Setting, settings
 from arabsent.jobs.scoring import Models
 from arabsent.jobs.serving import MAX_BATCH_TEXTS, Service
 from arabsent.tables import Reading, Upload
@@ -33,7 +33,10 @@ LOOPBACK_HOSTS = ("127.0.0.1", "localhost", "[::1]")
 # Handing a request to a thread costs more than labelling this much with the shipped models.
 _INLINE_BYTES = 4096
 _PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
-_READING_OPTIONS = ("text_column", "sheet", "encoding", "delimiter", "quotes", "format")
+_HEADER_BYTES = 4000
+_READING_OPTIONS = (
+    "text_column", "sheet", "records", "header_row", "encoding", "delimiter", "quotes", "format",
+)  # fmt: skip
 
 logger = logging.getLogger(__name__)
 
@@ -67,9 +70,6 @@ def serve(
         if not is_private:
             logger.warning("Whoever can reach %s can use this server, unencrypted.", address)
         logger.info("Open http://%s:%d in a browser. Ctrl-C stops the server.", name, port)
-        # Its notes name columns, and in a file with no header those are texts.
-        logging.getLogger("arabsent.tables").propagate = False
-        logging.getLogger("arabsent.tables").addHandler(logging.NullHandler())
         config = uvicorn.Config(app, log_level="warning", access_log=False, server_header=False)
         with suppress(KeyboardInterrupt):  # Uvicorn raises it again once it has shut down.
             uvicorn.Server(config).run([listener])
@@ -141,8 +141,8 @@ class _Endpoints:
         return answer() if is_small else await run_in_threadpool(answer)
 
     async def predict_file(self, request: Request) -> Response:
-        table = await run_in_threadpool(self.service.label_file, *await _upload(request))
-        return Response(table, media_type="text/csv", headers=_PRIVATE)
+        table, warnings = await run_in_threadpool(self.service.label_file, *await _upload(request))
+        return Response(table, media_type="text/csv", headers=_PRIVATE | _as_header(warnings))
 
     async def view_text(self, request: Request) -> Response:
         text = (await _read(request)).decode("utf-8", "replace")
@@ -178,6 +178,15 @@ async def _upload(request: Request) -> tuple[Upload, Reading]:
         raise HTTPException(415, "Send the file itself as the binary body, not as a form.")
     query = request.query_params
     options: dict[str, Any] = {name: query.get(name) or None for name in _READING_OPTIONS}
+    if row := options["header_row"]:
+        if not (row.isdecimal() and len(row) < 10):
+            raise ArabsentError(
+                "{setting} takes a row's number, not {value!r}.",
+                "bad_value",
+                setting=Setting("header_row"),
+                value=row,
+            )
+        options["header_row"] = int(row)
     return Upload(query.get("name", "upload"), await _read(request)), Reading(**options)
 
 
@@ -202,9 +211,19 @@ def _parse_batch(body: bytes) -> tuple[list[str], list[str], bool]:
     return [text or "" for text in texts], models, explain
 
 
+def _as_header(warnings: Sequence[Notice]) -> dict[str, str]:
+    """Warnings as JSON in ASCII, and short enough for any client to accept."""
+    told = [warning.to_dict() for warning in warnings]
+    if len(json.dumps(told)) > _HEADER_BYTES:
+        told = [{"cause": each["cause"], "setting": each["setting"]} for each in told]
+    return {"Arabsent-Warnings": json.dumps(told)} if told else {}
+
+
 async def _refuse(_: Request, error: Exception) -> Response:
     status, message, headers = 400, str(error), {}
     if isinstance(error, HTTPException):
         status, message, headers = error.status_code, error.detail, dict(error.headers or {})
-    body = json.dumps({"error": message}, ensure_ascii=False).encode("utf-8", "replace")
+    data = error.to_dict() if isinstance(error, Notice) else {}
+    data.pop("message", None)
+    body = json.dumps({"error": message, **data}, ensure_ascii=False).encode("utf-8", "replace")
     return Response(body, status, _PRIVATE | headers, "application/json")

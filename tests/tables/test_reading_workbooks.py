@@ -6,8 +6,8 @@ import openpyxl
 import pytest
 import xlsxwriter
 
-from arabsent.errors import ArabsentError
-from arabsent.tables import Reading, Upload, read_labelled, read_table
+from arabsent.errors import ArabsentError, ArabsentWarning
+from arabsent.tables import Reading, Upload, open_table, read_labelled, read_table
 from arabsent.tables.readers import workbook_parts
 
 ROWS = [["النص", "التصنيف"], ["الخدمة حلوة", 1], [100, 0], ["الأكل بارد", 0]]
@@ -42,12 +42,13 @@ def test_a_merged_title_an_empty_margin_and_numbers_among_the_texts():
     assert read_table(book({"a": rows}), Reading(header_row=4)).texts("النص") == TEXTS
 
 
-def test_the_one_sheet_with_texts_is_taken(caplog):
-    caplog.set_level("INFO")
+def test_the_one_sheet_with_texts_is_taken_and_the_others_are_named():
     sheets = {"About": [["Made in March"], ["by the team"]], "Empty": [], "ردود": ROWS, "Old": ROWS}
     upload = book(sheets, lambda made: setattr(made["Old"], "sheet_state", "hidden"))
-    assert read_table(upload).texts("النص") == TEXTS
-    assert 'sheet "ردود"' in caplog.text
+    with pytest.warns(ArabsentWarning, match='"ردود" is read, and not "About", "Old"'):
+        assert read_table(upload).texts("النص") == TEXTS
+    with open_table(upload, Reading(sheet="Old")) as source:
+        assert source.found["sheet"] == ("Old", ("About", "Empty", "ردود", "Old"))
 
 
 def test_several_sheets_with_texts_need_the_option():

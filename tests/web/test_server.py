@@ -173,3 +173,14 @@ def test_in_a_browser_a_dropped_file_is_shown_and_downloads(page, address):
         page.click("#download")
     table = read_table(Upload("scored.csv", download.value.path().read_bytes()))
     assert table.texts("sentiment") == ["negative", "positive"]
+
+
+def test_warnings_and_errors_about_a_file_come_as_data(client):
+    answer = client.post("/api/file?name=a.csv", content='text\nحلو\n"قال\nخلص"\n'.encode())
+    (warning,) = json.loads(answer.headers["Arabsent-Warnings"])
+    assert (warning["cause"], warning["setting"]) == ("quoted_lines", "quotes")
+    assert warning["facts"]["count"] == 1
+    lists = {"posts": [{"text": "حلو كتير"}], "comments": [{"text": "مش حلو"}]}
+    error = client.post("/api/file?name=a.json", json=lists).json()
+    assert (error["setting"], error["choices"]) == ("records", ["posts", "comments"])
+    assert "مش حلو" in client.post("/api/file?name=a.json&records=comments", json=lists).text

@@ -5,7 +5,6 @@ wrongly or refuse it without a line number, so a block with either is read row b
 """
 
 import codecs
-import logging
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,16 +12,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from arabsent.errors import ArabsentError, Setting, settings
+from arabsent.errors import ArabsentError, ArabsentWarning, Setting, settings
 from arabsent.limits import MAX_TEXT_CHARACTERS
 from arabsent.tables.cells import kind
+from arabsent.tables.notices import tell
 from arabsent.tables.readers.dialect import NO_DELIMITER, find_form, split_lines
-from arabsent.tables.readers.stray_quotes import QuoteCheck
+from arabsent.tables.readers.stray_quotes import ColumnShape, QuoteCheck
 from arabsent.tables.readers.text import Block, Text, count_lines
 from arabsent.tables.reading_options import Reading
+from arabsent.tables.sources import Found
 from arabsent.tables.table import Table
-
-log = logging.getLogger(__name__)
 
 _QUOTE, _CR, _LF = b'"\r\n'
 
@@ -35,6 +34,7 @@ def read_delimited(text: Text, reading: Reading) -> Iterator[Table]:
         if reading.quotes is None:
             check_quotes(batch, parser.line)
         yield batch
+    check_quotes.finish()
 
 
 class _Parser:
@@ -42,6 +42,8 @@ class _Parser:
         form = find_form(text.sample, reading)
         self.dialect, self.header, self.skipped = form.dialect, form.header, form.skipped_lines
         self.width = len(self.header)
+        self.last_column = ColumnShape([row[-1] for row in form.sample if len(row) == self.width])
+        text.source.found["header_row"] = Found(form.header_row)
         self.quotes = reading.quotes
         self.line = 1  # The first line of the latest batch.
         self.warned = False
@@ -110,7 +112,7 @@ class _Parser:
             plain_fits, used = len(cells) == self.width, 1
             is_plain = self.quotes == "plain" or (self.dialect.plain and plain_fits)
             if '"' in lines[position] and not is_plain:
-                quoted, used = self.dialect.parse(lines, position)
+                quoted, used = self.dialect.parse(lines, position, self.width)
                 if quoted is not None and (len(quoted) == self.width or not plain_fits):
                     cells = quoted
                 elif quoted is None and not last and self._may_go_on(lines, position, used):
@@ -127,6 +129,8 @@ class _Parser:
                         line=number,
                         setting=Setting("quotes", "plain"),
                     )
+            if self._ends_in_spare_cells(cells):
+                cells = cells[: self.width]
             if len(cells) != self.width:
                 self._check_ragged(cells, number, used, short_row)
             short_row = cells if len(cells) < self.width and any(cells) else None
@@ -140,6 +144,13 @@ class _Parser:
     def _may_go_on(lines: list[str], start: int, used: int) -> bool:
         """Whether a quoted cell is still open where the block ends, and of a possible length."""
         return start + used == len(lines) and sum(map(len, lines[start:])) <= MAX_TEXT_CHARACTERS
+
+    def _ends_in_spare_cells(self, cells: list[str]) -> bool:
+        """Whether a row only ends in delimiters, and no part of a text moved into the last cell."""
+        if not 1 < self.width < len(cells) or any(map(str.strip, cells[self.width :])):
+            return False
+        last = cells[self.width - 1]
+        return not last or self.last_column.has_texts or self.last_column.fit(last) > 0
 
     def _fitted(self, cells: list[str]) -> list[str]:
         if len(cells) > self.width:
@@ -181,9 +192,13 @@ class _Parser:
             )
         if not self.warned:
             self.warned = True
-            log.warning(
-                f"Line {number:,} has fewer cells than the table has columns. "
-                "The last cells of such rows are read as empty."
+            tell(
+                ArabsentWarning(
+                    "line {line:,} has fewer cells than the table has columns. "
+                    "The last cells of such rows are read as empty.",
+                    "too_few_cells",
+                    line=number,
+                )
             )
 
 

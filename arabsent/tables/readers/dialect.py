@@ -3,6 +3,7 @@
 import csv
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from arabsent.errors import ArabsentError, Setting
@@ -16,6 +17,7 @@ NO_DELIMITER = "\x1f"  # What the parsers are given for a table of one column.
 
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "none": ""}
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_ESCAPE = re.compile(r'\\(["\\])')
 _SEP_LINE = re.compile(r'"?sep=(.)"?\1*[\r\n]', re.IGNORECASE)
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_BYTES))
@@ -38,10 +40,25 @@ class Dialect:
         cells = line.rstrip("\r\n").split(self.delimiter)
         return [cell.lstrip(" ") for cell in cells] if self.spaced else cells
 
-    def parse(self, lines: list[str], start: int) -> tuple[list[str] | None, int]:
-        """The cells of the row at `start`, or `None` if it breaks CSV's rules; and its lines."""
+    def parse(self, lines: list[str], start: int, width: int = 0) -> tuple[list[str] | None, int]:
+        """The cells of the row at `start`, or `None` if it breaks CSV's rules; and its lines.
+
+        Databases and PHP write a quote as `\\"`. That is tried where CSV's own rule does not fit.
+        """
+        rest = range(start, len(lines))
+        cells, used = self._parse(lines[number] for number in rest)
+        misfit = cells is None or width not in (0, len(cells))
+        if misfit and any('\\"' in line for line in lines[start : start + used]):
+            other, span = self._parse(_ESCAPE.sub(_unescaped, lines[number]) for number in rest)
+            if other is not None and width in (0, len(other)):
+                return other, span
+            if cells is None and other is None:
+                used = max(used, span)
+        return cells, used
+
+    def _parse(self, lines: Iterable[str]) -> tuple[list[str] | None, int]:
         reader = csv.reader(
-            map(lines.__getitem__, range(start, len(lines))),
+            lines,
             delimiter=self.delimiter,
             skipinitialspace=self.spaced,
             strict=True,
@@ -52,13 +69,19 @@ class Dialect:
             return None, reader.line_num
 
 
+def _unescaped(escape: re.Match[str]) -> str:
+    return escape[1].replace('"', '""')
+
+
 @dataclass(frozen=True)
 class Form:
-    """A delimited file's dialect and header, and how many lines come before its data."""
+    """A delimited file's dialect and header, the lines before its data, and its first rows."""
 
     dialect: Dialect
     header: list[str]
+    header_row: int
     skipped_lines: int
+    sample: list[list[str]]
 
 
 def split_lines(text: str) -> list[str]:
@@ -103,7 +126,7 @@ def find_form(sample: str, reading: Reading) -> Form:
     elif len(others) > 1 and all(row[width:] == [""] for row in others):
         width += 1  # A delimiter ends every row but the header.
     skipped = bool(declared) + starts[layout.start + layout.has_header]
-    return Form(dialect, layout.header(rows, width), skipped)
+    return Form(dialect, layout.header(rows, width), layout.header_row, skipped, others)
 
 
 def is_table(sample: str, named_header: bool) -> bool:
@@ -140,8 +163,12 @@ def _dialect(lines: list[str], delimiter: str, reading: Reading) -> Dialect:
     if reading.quotes:
         return Dialect(delimiter, plain=reading.quotes == "plain")
     edge = rf"[^{re.escape(delimiter)}\r\n]"
-    rest, quoted = re.subn(rf'(?<!{edge}) ?"(?:[^"]|"")*+"(?!{edge})', "", "".join(lines))
-    return Dialect(delimiter, plain=rest.count('"') // 2 > quoted)
+    for quote in ('""', rf'\\"(?={edge})'):
+        cell = rf'(?<!{edge}) ?"(?:{quote}|[^"])*+"(?!{edge})'
+        rest, quoted = re.subn(cell, "", "".join(lines))
+        if rest.count('"') // 2 <= quoted:
+            return Dialect(delimiter)
+    return Dialect(delimiter, plain=True)
 
 
 def _first_rows(

@@ -1,20 +1,21 @@
 """Where a table starts among a file's first rows, and whether it starts with a header."""
 
-import logging
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arabsent.errors import ArabsentError, Notice, Setting
+from arabsent.errors import ArabsentError, ArabsentWarning, Notice, Setting
 from arabsent.tables.cells import kind, repeats
-from arabsent.tables.names import hints_at, is_known, is_named
-
-log = logging.getLogger(__name__)
+from arabsent.tables.names import ASKING_WORDS, is_known, is_named, name_words, names_texts_only
+from arabsent.tables.notices import tell
 
 SAMPLE_ROWS = 300
 MOST_TITLE_ROWS = 30
 
 Rows = Sequence[Sequence[str]]
+
+_CODE_NAME = re.compile(r"[A-Za-z]{1,3}\d+|[A-Za-z]\w*_\w+|(Column|Unnamed:) ?\d+", re.ASCII)
 
 
 class Layout(NamedTuple):
@@ -24,15 +25,34 @@ class Layout(NamedTuple):
     has_header: bool
     guessed: bool = True
 
+    @property
+    def header_row(self) -> int:
+        """The layout as `Reading` gives it."""
+        return self.start + 1 if self.has_header else 0
+
     def header(self, rows: Rows, width: int) -> list[str]:
         """The columns' headings, and a note of anything unusual about them."""
-        if skipped := sum(map(bool, map(_filled, rows[: self.start]))):
-            log.info(f"Rows left out above the table, as its title: {skipped}.")
+        if titles := [row for row in rows[: self.start] if _filled(row)]:
+            wording = "Rows left out above the table, as its title: {rows}."
+            tell(Notice(wording, "title_rows", rows=len(titles), setting=Setting("header_row")))
         if self.has_header:
-            return [*rows[self.start], *[""] * width][:width]
+            header = [*rows[self.start], *[""] * width][:width]
+            if self.guessed and not any(
+                is_known(cell) or names_texts_only(cell) for cell in header
+            ):
+                could_be_text = _filled(header) == 1 and kind("".join(header)) == "phrase"
+                tell(
+                    (ArabsentWarning if could_be_text else Notice)(
+                        "Row {row} is read as the header. If there is none, give {setting}.",
+                        "header_guessed",
+                        row=self.start + 1,
+                        setting=Setting("header_row", 0),
+                    )
+                )
+            return header
         if self.guessed:
             wording = "The first row is read as data. If it is a header, give {setting}."
-            log.info(Notice(wording, "no_header", setting=Setting("header_row", 1)))
+            tell(Notice(wording, "no_header", setting=Setting("header_row", 1)))
         return [f"column_{number}" for number in range(1, width + 1)]
 
 
@@ -54,7 +74,7 @@ def find_layout(rows: Rows, header_row: int | None) -> Layout:
     top = [n for n in range(first, min(first + MOST_TITLE_ROWS, len(rows))) if _filled(rows[n])]
     named = [n for n in top if _known(rows[n]) and _heads_titles(rows, first, n)]
     best = max(named, key=lambda n: (_known(rows[n]), _filled(rows[n])), default=None)
-    if best is not None and _filled(rows[best]) > 1 and _is_header(rows, best, lead=2):
+    if best is not None and _filled(rows[best]) > 1 and _is_header(rows, best):
         return Layout(best, True)
 
     # The names are unusual, so the table starts at the first row that is as full as most.
@@ -98,35 +118,61 @@ def _heads_titles(rows: Rows, first: int, number: int) -> bool:
     return narrower or (not _filled(above[-1]) and len(above) <= 8)
 
 
-def _is_header(rows: Rows, number: int, lead: int = 0) -> bool:
-    """Let each column vote on whether this row's cell is of a piece with those below it."""
-    votes = lead
-    for position, cell in enumerate(rows[number]):
-        below = [row[position] for row in rows[number + 1 :] if position < len(row)]
-        below = [other for other in below if other.strip()]
-        if not cell.strip() or not below:
-            continue
-        own, usual = kind(cell), Counter(map(kind, below)).most_common(1)[0][0]
-        if is_known(cell) and below.count(cell) <= len(below) / 10:
-            votes += 2
-        elif usual in ("number", "date", "code"):
-            votes += -1 if own == usual else 2 * (own in ("word", "phrase"))
-        elif cell.strip().casefold() in {other.strip().casefold() for other in below}:
-            votes -= 2
-        elif repeats(below) and usual == "word":
-            votes += 1
-        elif usual == "phrase":
-            votes += _vote_among_texts(cell, below)
-    return votes > 0
+def _is_header(rows: Rows, number: int) -> bool:
+    """Whether a row names the columns. One that could hold a text does not."""
+    row = rows[number]
+    others = [other for other in rows[number + 1 :] if other != row]  # Joined files repeat it.
+    cells = [
+        _standing(cell.strip(), [other[place].strip() for other in others if other[place:]])
+        for place, cell in enumerate(row)
+        if cell.strip()
+    ]
+    if "text's name" in cells and "repeated" not in cells:
+        return True
+    if alike := cells.count("repeated") + cells.count("same type"):
+        return cells.count("name") + cells.count("text's name") > alike
+    if "name" in cells or "over dates" in cells:
+        return True
+    if "sentence" in cells:
+        return False
+    if "over values" in cells:
+        return True
+    if len(cells) == 1:
+        return cells[0] in ("code name", "form's question")
+    headings = not {"code name", "form's question", "over Arabic"}.isdisjoint(cells)
+    return set(cells) == {"question"} or (headings and "other" not in cells)
 
 
-def _vote_among_texts(cell: str, below: Sequence[str]) -> int:
-    words = len(cell.split())
-    short = words <= 3
-    if short and hints_at(cell, "text") and (cell.isascii() or len(below[0].split()) > 3):
-        return 1
-    if cell.isascii() and cell.strip().isidentifier() and not any(map(str.isascii, below)):
-        return 1
+def _standing(cell: str, column: list[str]) -> str:
+    """How a cell stands to those below it."""
+    below = [other for other in column if other]
+    if names_texts_only(cell) and below.count(cell) <= len(below) / 10:
+        return "text's name"
+    if is_known(cell) and below.count(cell) <= len(below) / 10:
+        return "name"
+    own, kinds = kind(cell), Counter(map(kind, below))
+    usual = kinds.most_common(1)[0][0] if below else "blank"
+    if usual in ("number", "date", "code"):
+        if own not in ("word", "phrase"):
+            return "same type"
+        return "over dates" if usual == "date" else "over values"
+    if cell.casefold() in map(str.casefold, below) and not is_named(cell, "label"):
+        return "repeated"
+    if _is_question(cell) and not ASKING_WORDS.isdisjoint(name_words(cell)):
+        return "form's question"
+    if _is_question(cell) and 3 * sum(map(_is_question, below)) <= len(below):
+        return "question"
+    if _CODE_NAME.fullmatch(cell) and not any(map(_CODE_NAME.fullmatch, below)):
+        return "code name"
+    if len(cell.split()) > 3:
+        return "sentence"
     # Among a few rows, it is no surprise that the first has a label of its own.
-    like_a_heading = short or cell.rstrip().endswith(("?", "؟", ":"))
-    return 0 if words == 1 or (like_a_heading and len(below) >= 50) else -1
+    if usual == "word" and repeats(below) and len(below) >= 50:
+        return "over values"
+    if cell.isalpha() and cell.isascii() and usual == "phrase" and not any(map(str.isascii, below)):
+        return "over Arabic"
+    return "word" if own == "word" else "other"
+
+
+def _is_question(cell: str) -> bool:
+    return cell.rstrip(" *").endswith(("?", "؟", ":"))

@@ -1,28 +1,26 @@
 """Rows swallowed between a quote that one text opens and a later text closes.
 
 That is valid CSV for one cell with line breaks, so no parser objects. What gives it away is that
-the cell's lines begin and end with the other cells of whole rows, or, in a table of one column,
-that it has many lines which are each as long as a row.
+the cell's lines begin and end with the other cells of whole rows. A table of one column has no
+other cells, so there the user is told how many texts span lines.
 """
 
-import logging
 from collections.abc import Iterator
+from functools import partial
 from statistics import median
 
 import pyarrow.compute as pc
 
-from arabsent.errors import ArabsentError, Notice, Setting
+from arabsent.errors import ArabsentError, ArabsentWarning, Setting
 from arabsent.tables.cells import kind, repeats
+from arabsent.tables.notices import tell
 from arabsent.tables.readers.dialect import split_lines
 from arabsent.tables.readers.layout import SAMPLE_ROWS
 from arabsent.tables.table import Table
 
-log = logging.getLogger(__name__)
-
-# In a file with more texts of several lines than this, line breaks are a habit.
-_FEW_CELLS = 2
-# Texts of fewer lines are too common to doubt, and fewer rows show no usual length.
-_LEAST_LINES = 4
+_POSSIBLE, _SURE = 1, 2
+# In one column, a text that is this rare and this long, and looks like rows, is refused.
+_FEW_CELLS, _LEAST_LINES = 2, 4
 
 
 class QuoteCheck:
@@ -31,91 +29,105 @@ class QuoteCheck:
     def __init__(self, delimiter: str, sample: str) -> None:
         self._delimiter = delimiter
         self._rows_end_in_crlf = sample.partition("\n")[0].endswith("\r")
-        self._cells_with_breaks = 0
+        self._doubted, self._first_doubted = 0, ""
 
     def __call__(self, batch: Table, first_line: int) -> None:
-        suspects = self._in_one_column if len(batch.names) == 1 else self._in_several_columns
-        for name, cell in suspects(batch):
-            raise ArabsentError(
-                'the quote before "{opening}" (near line {line:,}) closes only in a later row, '
-                "which would merge the rows between. Give {plain} to read quotes as "
-                "ordinary characters, or {csv} if that is really one text.",
-                "quotes_in_doubt",
-                ("plain", "csv"),
-                opening=_opening(cell),
-                line=first_line + batch.texts(name).index(cell),
-                plain=Setting("quotes", "plain"),
-                csv=Setting("quotes", "csv"),
-            )
-
-    def _in_several_columns(self, batch: Table) -> Iterator[tuple[str, str]]:
-        delimiter = self._delimiter
-        columns: list[_Column] = []
+        columns: list[ColumnShape] = []
         for position, name in enumerate(batch.names):
             cells = _with_line_breaks(batch, name)
+            if len(batch.names) == 1:
+                # Only a CSV writer breaks a text otherwise than it ends a row.
+                cells = [cell for cell in cells if "\r\n" in cell or not self._rows_end_in_crlf]
+                self._doubt(cells)
+                if cells and self._doubted <= _FEW_CELLS:
+                    texts = batch.texts(name)
+                    for cell in filter(partial(_is_like_rows, texts), cells):
+                        raise _refusal(cell, first_line + texts.index(cell))
+                continue
+            fits: list[tuple[int, str]] = []
             after = len(batch.names) - 1 - position
             for cell in cells:
-                pieces = cell.count(delimiter) >= position + after and list(
-                    _outer_pieces(cell, delimiter, position, after)
-                )
-                if not pieces:
-                    continue
-                columns = columns or [_Column(batch, name) for name in batch.names]
-                # Where line breaks are a habit, only sure signs count.
-                lenient = delimiter == "\t" or len(cells) <= _FEW_CELLS
-                fits = [columns[place].holds(piece, lenient) for place, piece in pieces if piece]
-                if fits and sum(fits) >= 0.75 * len(fits):
-                    yield name, cell
-
-    def _in_one_column(self, batch: Table) -> Iterator[tuple[str, str]]:
-        (name,) = batch.names
-        cells = _with_line_breaks(batch, name)
-        self._cells_with_breaks += len(cells)
-        if not cells or self._cells_with_breaks > _FEW_CELLS:
-            return
-        rows = [text for text in batch.texts(name) if text.strip() and text not in cells]
-        for cell in cells:
-            # Only a CSV writer doubles a quote, or breaks a text otherwise than it ends a row.
-            if '"' in cell or (self._rows_end_in_crlf and "\r\n" not in cell):
+                if pieces := list(_outer_pieces(cell, self._delimiter, position, after)):
+                    columns = columns or [ColumnShape(batch.texts(name)) for name in batch.names]
+                    found = sorted(columns[place].fit(piece) for place, piece in pieces if piece)
+                    if found and found[len(found) // 4]:  # Three quarters of them fit.
+                        fits.append((found[len(found) // 4], cell))
+            if not fits:
                 continue
-            if _are_like(split_lines(cell), rows):
-                yield name, cell
-            log.warning(
-                Notice(
-                    'The text that starts "{opening}" is in quotes over several lines, and '
-                    "is read as one row. If they are separate texts, give {setting}.",
+            # Where no quoting was meant, every cell of several lines is made of rows.
+            fit, cell = max(fits, key=lambda pair: pair[0])
+            if fit == _SURE or 2 * len(fits) >= len(cells):
+                raise _refusal(cell, first_line + batch.texts(name).index(cell))
+            self._doubt([cell for _, cell in fits])
+
+    def finish(self) -> None:
+        """Warn of the texts that may each be several rows."""
+        if self._doubted:
+            tell(
+                ArabsentWarning(
+                    "texts that are in quotes over several lines, and are each read as one row: "
+                    '{count:,}. The first starts "{opening}". To read a text a line, give '
+                    "{setting}.",
                     "quoted_lines",
-                    opening=_opening(cell),
+                    ("plain", "csv"),
+                    count=self._doubted,
+                    opening=_opening(self._first_doubted),
                     setting=Setting("quotes", "plain"),
                 )
             )
 
+    def _doubt(self, cells: list[str]) -> None:
+        self._doubted += len(cells)
+        self._first_doubted = self._first_doubted or next(iter(cells), "")
 
-def _are_like(lines: list[str], rows: list[str]) -> bool:
-    """Whether a cell's lines could be rows. A real text's are shorter, or parted by blank ones."""
+
+def _is_like_rows(texts: list[str], cell: str) -> bool:
+    """A real text's lines are shorter than rows, or are parted by blank ones."""
+    lines, rows = split_lines(cell), [len(text) for text in texts if text and text != cell]
     lengths = [len(line.strip()) for line in lines if line.strip()]
     if min(len(lengths), len(rows)) < _LEAST_LINES or len(lengths) <= 0.75 * len(lines):
         return False
-    return 0.5 <= median(lengths) / median(map(len, rows)) <= 2
+    # Only a CSV writer doubles a quote.
+    return '"' not in cell and 0.5 <= median(lengths) / median(rows) <= 2
 
 
-class _Column:
+def _refusal(cell: str, line: int) -> ArabsentError:
+    return ArabsentError(
+        'the quote before "{opening}" (near line {line:,}) closes only in a later row, '
+        "which would merge the rows between. Give {plain} to read quotes as "
+        "ordinary characters, or {csv} if that is really one text.",
+        "quotes_in_doubt",
+        ("plain", "csv"),
+        opening=_opening(cell),
+        line=line,
+        plain=Setting("quotes", "plain"),
+        csv=Setting("quotes", "csv"),
+    )
+
+
+class ColumnShape:
     """What a column's cells are like."""
 
-    def __init__(self, batch: Table, name: str) -> None:
-        cells = batch.slice(0, SAMPLE_ROWS).texts(name)
-        self.values = set(batch.texts(name))
-        self.kinds = set(map(kind, cells))
-        self.is_open = not repeats(cells)
+    def __init__(self, cells: list[str]) -> None:
+        self._values = set(cells)
+        self._shapes = set(map(_shape, cells[:SAMPLE_ROWS]))
+        self._is_open = not repeats(cells[:SAMPLE_ROWS])
+        self.has_texts = self._is_open and any(own == "phrase" for own, _ in self._shapes)
 
-    def holds(self, piece: str, lenient: bool) -> bool:
-        """Whether `piece` could be a cell of this column."""
-        if piece in self.values:
-            return True
-        own = kind(piece)
-        if own not in self.kinds or piece.startswith(" "):  # As after a comma in a sentence.
-            return False
-        return own in ("date", "code") or (self.is_open and (lenient or own == "number"))
+    def fit(self, piece: str) -> int:
+        """Whether `piece` is surely a cell of this column, possibly one, or none (0)."""
+        if piece in self._values:
+            return _SURE
+        shape = _shape(piece)
+        if shape not in self._shapes or piece.startswith(" "):  # As after a comma in a sentence.
+            return 0
+        if shape[0] in ("date", "code") or (shape[0] == "number" and self._is_open):
+            return _SURE
+        return _POSSIBLE * self._is_open
+
+
+def _shape(cell: str) -> tuple[str, bool]:
+    return kind(cell), cell.isascii()
 
 
 def _with_line_breaks(batch: Table, name: str) -> list[str]:
@@ -130,6 +142,8 @@ def _with_line_breaks(batch: Table, name: str) -> list[str]:
 
 def _outer_pieces(cell: str, delimiter: str, before: int, after: int) -> Iterator[tuple[int, str]]:
     """What would be other columns' cells if each line were a row; nothing if one falls short."""
+    if cell.count(delimiter) < before + after:
+        return
     lines = [line.rstrip("\r\n").split(delimiter) for line in split_lines(cell + " ")]
     pieces: list[tuple[int, str]] = []
     for number, parts in enumerate(lines):

@@ -1,7 +1,6 @@
 """A text file as UTF-8, in blocks of whole lines."""
 
 import codecs
-import logging
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -11,13 +10,15 @@ import pyarrow as pa
 
 from arabsent.errors import ArabsentError, Notice, Setting
 from arabsent.limits import MAX_LINE_BYTES
-from arabsent.tables.sources import Bytes
+from arabsent.tables.notices import tell
+from arabsent.tables.sources import Bytes, Found
 from arabsent.tables.table import Table
 
-log = logging.getLogger(__name__)
-
 # What Arabic is saved in. Offered every encoding, a detector takes short files for Cyrillic.
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1256")
+ENCODINGS = (
+    "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1256",
+    "iso8859-6",
+)  # fmt: skip
 SAMPLE_BYTES = 200_000
 
 
@@ -53,9 +54,12 @@ class Text:
                 name=encoding,
             ) from None
         sample = head.decode(self.encoding, errors="replace").removeprefix("\ufeff")
-        if encoding is None and self.encoding == "Windows-1256":
-            wording = "Reading the text as Windows Arabic (cp1256). For another, give {setting}."
-            log.info(Notice(wording, "encoding_guessed", setting=Setting("encoding")))
+        name = codecs.lookup(self.encoding).name
+        source.found["encoding"] = Found(name, ENCODINGS)
+        if encoding is None and not name.startswith("utf"):
+            wording = "Reading the text as {encoding}. If it looks wrong, give {setting}."
+            setting = Setting("encoding")
+            tell(Notice(wording, "encoding_guessed", ENCODINGS, encoding=name, setting=setting))
         if len(head) == SAMPLE_BYTES:
             sample = sample[: max(sample.rfind("\n"), sample.rfind("\r")) + 1] or sample
         if not sample.strip() and len(head) < SAMPLE_BYTES and not source.live:

@@ -1,6 +1,5 @@
 """Excel and OpenDocument workbooks."""
 
-import logging
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -17,17 +16,16 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from arabsent.errors import ArabsentError, Setting
+from arabsent.errors import ArabsentError, ArabsentWarning, Setting
 from arabsent.limits import MAX_UNPACKED_BYTES
 from arabsent.tables.cells import cell_text
 from arabsent.tables.names import is_named, name_words
+from arabsent.tables.notices import tell
 from arabsent.tables.readers.layout import MOST_TITLE_ROWS, SAMPLE_ROWS, find_layout
 from arabsent.tables.readers.workbook_parts import WorkbookZip
 from arabsent.tables.reading_options import Reading
-from arabsent.tables.sources import Bytes
+from arabsent.tables.sources import Bytes, Found
 from arabsent.tables.table import Table
-
-log = logging.getLogger(__name__)
 
 BATCH_CELLS = 60_000
 
@@ -43,7 +41,7 @@ def read_workbook(source: Bytes, reading: Reading) -> Iterator[Table]:
     try:
         parts = WorkbookZip(file)
         file.seek(0)
-        sheet = _choose(CalamineWorkbook.from_filelike(file), parts, reading)
+        sheet, others = _choose(CalamineWorkbook.from_filelike(file), parts, reading)
     except PasswordError:
         raise ArabsentError("it has a password. Save a copy without one.", "password") from None
     except _DAMAGE as error:
@@ -54,6 +52,8 @@ def read_workbook(source: Bytes, reading: Reading) -> Iterator[Table]:
     top = sheet.top(SAMPLE_ROWS + (reading.header_row or 0))
     layout = find_layout(top, reading.header_row)
     header = layout.header(top, len(top[0]))
+    source.found["sheet"] = Found(sheet.name, others)
+    source.found["header_row"] = Found(layout.header_row)
     rows = islice(sheet.rows(), layout.start + layout.has_header, None)
     source.rows = sheet.height - layout.start - layout.has_header
     if not source.rows:
@@ -95,8 +95,10 @@ class _Sheet:
         return [list(map(cell_text, _tidy(row))) for row in islice(self.rows(), count)]
 
 
-def _choose(workbook: CalamineWorkbook, parts: WorkbookZip, reading: Reading) -> _Sheet:
-    """The sheet that the user names, or else the only one that can hold the texts."""
+def _choose(
+    workbook: CalamineWorkbook, parts: WorkbookZip, reading: Reading
+) -> tuple[_Sheet, tuple[str, ...]]:
+    """The sheet that the user names or that alone can hold the texts, and all the choices."""
     sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     if reading.sheet is None:
         names = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
@@ -116,16 +118,28 @@ def _choose(workbook: CalamineWorkbook, parts: WorkbookZip, reading: Reading) ->
         raise ArabsentError(
             "it is empty." if reading.sheet is None else "that sheet is empty.", "empty_file"
         )
+    choices = tuple(
+        sheet.name for sheet in sheets if sheet.name in filled or sheet.name not in names
+    )
     if len(with_texts or filled) > 1:
         raise ArabsentError(
-            "several sheets could hold the texts: {choices}. Choose one with {setting}.",
+            "it has several sheets: {choices}. Choose one with {setting}.",
             "sheet_in_doubt",
-            with_texts or filled,
+            choices,
             setting=Setting("sheet"),
         )
-    if len(filled) > 1:
-        log.info(f'Reading the sheet "{chosen.name}".')
-    return chosen
+    if reading.sheet is None and len(choices) > 1:
+        tell(
+            ArabsentWarning(
+                'only the sheet "{sheet}" is read, and not {choices}. Choose another with '
+                "{setting}.",
+                "sheets_skipped",
+                [name for name in choices if name != chosen.name],
+                sheet=chosen.name,
+                setting=Setting("sheet"),
+            )
+        )
+    return chosen, choices
 
 
 def _named(names: list[str], wanted: str) -> str:

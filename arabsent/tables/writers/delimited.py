@@ -1,7 +1,6 @@
 """CSV, TSV and plain lines, put together a column at a time."""
 
 import codecs
-import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
@@ -10,11 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import ArabsentError, Notice
+from arabsent.tables.notices import tell
 from arabsent.tables.table import Table, strings, text_array
 from arabsent.tables.writers import Write
-
-log = logging.getLogger(__name__)
 
 _FORMULA = r"^[\t\r\n]*[-=+@]"
 _NEGATIVE_NUMBER = r"^-([0-9٠-٩]+([.,٫][0-9٠-٩]+)*|\.[0-9]+)([eE][-+]?[0-9]+)?%?$"
@@ -48,9 +46,13 @@ def delimited_writer(
 
     yield write
     if guarded:
-        log.info(
-            f"Cells given a leading apostrophe, so that no spreadsheet runs them as formulas: "
-            f"{guarded:,}. The formats xlsx, jsonl and parquet need none."
+        tell(
+            Notice(
+                "Cells given a leading apostrophe, so that no spreadsheet runs them as formulas: "
+                "{count:,}.",
+                "cells_guarded",
+                count=guarded,
+            )
         )
 
 
