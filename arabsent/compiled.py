@@ -54,6 +54,11 @@ def helper(function: Callable[..., Any]) -> Any:
     return register_jitable(_nrt=False, error_model="numpy")(function)
 
 
+def inlined(function: Callable[..., Any]) -> Any:
+    """A `helper` that is called so often that the call would cost more than its work."""
+    return register_jitable(_nrt=False, error_model="numpy", forceinline=True)(function)
+
+
 @helper
 def prefetch(array: Any, item: int) -> None:
     """Start to bring a contiguous array's item into the cache. Any index is safe."""

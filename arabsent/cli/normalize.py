@@ -8,8 +8,8 @@ from arabsent.tables.reading_options import Reading
 # The switches of ArabicNormalizer, spelled out so that `--help` need not import it.
 STEPS = (
     "unicode-forms", "invisible", "diacritics", "tatweel", "hamza", "lookalikes", "digits",
-    "elongation", "spaced-letters", "lowercase", "links", "mentions", "retweets", "emails", "html",
-    "hashtags",
+    "elongation", "spaced-letters", "disguises", "lowercase", "links", "mentions", "retweets",
+    "emails", "html", "hashtags",
 )  # fmt: skip
 REMOVABLE = ("emoji", "punctuation", "numbers")
 

@@ -17,7 +17,6 @@ from arabsent.inputs import Texts
 from arabsent.text.base import TextEstimator
 from arabsent.text.characters import CharacterTables, character_tables, only
 from arabsent.text.normalizing import (
-    FEATURISER_VERSION,
     Tokens,
     check_featuriser,
     decode,
@@ -117,7 +116,7 @@ class NgramVectorizer(TransformerMixin, TextEstimator):
         check_is_fitted(self)
         return {
             "params": self.get_params(),
-            "featuriser": FEATURISER_VERSION,
+            "featuriser": self._tables.featuriser,
             "tables": self._tables.export_state(),
             "keys": self._index.keys,
             "idf": self.idf_,

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from arabsent.errors import ArabsentError
+from arabsent.text.characters import CharacterTables
 from arabsent.text.normalizing import normalize
 from arabsent.word_lists import Row, cell_items
 
@@ -114,12 +115,14 @@ def check_length(written: str, normalised: str) -> None:
         )
 
 
-def gather(tables: WordLists) -> dict[str, Entry]:
+def gather(tables: WordLists, characters: CharacterTables) -> dict[str, Entry]:
     """The entries by normalised term. Within a table, a later row overrides an earlier one."""
     entries: dict[str, Entry] = {}
     for table in FIELDS:
         rows = tables[table]
-        for row, key in zip(rows, normalize([row["term"] for row in rows]), strict=True):
+        for row, key in zip(
+            rows, normalize([row["term"] for row in rows], characters), strict=True
+        ):
             check_length(row["term"], key)
             form, fields = read_row(table, row)
             entry = entries.get(key) or entries.setdefault(key, Entry(row["term"]))

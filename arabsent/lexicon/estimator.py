@@ -12,7 +12,7 @@ from arabsent.lexicon.matching import Lexicon
 from arabsent.lexicon.sources import OwnTables
 from arabsent.text.arabizi.transliterator import ArabiziTransliterator
 from arabsent.text.base import TextEstimator
-from arabsent.text.normalizing import FEATURISER_VERSION, check_featuriser
+from arabsent.text.normalizing import check_featuriser
 from arabsent.word_lists import Dialects, as_json, chosen
 
 
@@ -37,7 +37,7 @@ class LexiconEstimator(TextEstimator):
         lexicon = self.get_lexicon()
         return {
             "params": {**lexicon.own, "dialects": as_json(self.dialects)},
-            "featuriser": FEATURISER_VERSION,
+            "featuriser": lexicon.featuriser,
             "tables": {name: list(rows) for name, rows in lexicon.tables.items()},
             "transliterator": lexicon.transliterator,
         }
@@ -56,7 +56,7 @@ class LexiconEstimator(TextEstimator):
             name: [dict(zip(row, as_texts(list(row.values())), strict=True)) for row in rows]
             for name, rows in ((name, state["tables"][name]) for name in FIELDS)
         }
-        estimator.lexicon_ = Lexicon.from_tables(tables, own)
+        estimator.lexicon_ = Lexicon.from_tables(tables, own, state["featuriser"])
         estimator.lexicon_.transliterator = state["transliterator"]
         return estimator
 

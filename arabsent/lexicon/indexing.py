@@ -9,6 +9,7 @@ import numpy as np
 from arabsent.lexicon import inflection
 from arabsent.lexicon.entries import Entry, check_length
 from arabsent.lexicon.kernels import NONE, PhraseIndex, Trie, WordIndex, build_trie
+from arabsent.text.characters import CharacterTables
 from arabsent.text.normalizing import normalize
 from arabsent.text.particles import strip_article
 
@@ -20,11 +21,13 @@ _AS_LISTED, _MEANINGFUL, _RESPELLED, _ONLY_IN_PHRASES = -2, 1, 2, 1000
 _Listing = tuple[str, str, str, int]
 
 
-def build_indexes(entries: dict[str, Entry]) -> tuple[WordIndex, PhraseIndex]:
+def build_indexes(
+    entries: dict[str, Entry], characters: CharacterTables
+) -> tuple[WordIndex, PhraseIndex]:
     """Index the entries by their normalised terms and Arabizi forms. They keep their order."""
     listings: list[_Listing] = []
     phrases: dict[tuple[str, ...], int] = {}
-    for spelling, key, number in _spellings(entries):
+    for spelling, key, number in _spellings(entries, characters):
         entry = entries[key]
         if " " in spelling:
             words = tuple(spelling.split())
@@ -46,12 +49,15 @@ def build_indexes(entries: dict[str, Entry]) -> tuple[WordIndex, PhraseIndex]:
     return words_index, PhraseIndex(tree, tree.spread(ends, phrases.values(), NONE), intensifiers)
 
 
-def _spellings(entries: dict[str, Entry]) -> Iterator[tuple[str, str, int]]:
+def _spellings(
+    entries: dict[str, Entry], characters: CharacterTables
+) -> Iterator[tuple[str, str, int]]:
     """Terms come before Arabizi forms, and so win where the two are spelled alike."""
     keys = list(entries)
     yield from zip(keys, keys, count())
     forms = [(form, n) for n, entry in enumerate(entries.values()) for form in entry.arabizi]
-    for spelling, (form, number) in zip(normalize([form for form, _ in forms]), forms, strict=True):
+    normalised = normalize([form for form, _ in forms], characters)
+    for spelling, (form, number) in zip(normalised, forms, strict=True):
         if spelling:
             check_length(form, spelling)
             yield spelling, keys[number], number

@@ -24,7 +24,13 @@ from arabsent.lexicon.kernels import (
     recognise_words,
 )
 from arabsent.lexicon.sources import OwnTables, assemble, own_tables
-from arabsent.text.normalizing import END_OF_TEXT, normalize, written_tokens
+from arabsent.text.normalizing import (
+    END_OF_TEXT,
+    FEATURISER_VERSION,
+    normalize,
+    tables_for,
+    written_tokens,
+)
 from arabsent.word_lists import Dialects
 
 if TYPE_CHECKING:
@@ -74,14 +80,16 @@ class Lexicon:
     ) -> None:
         additions, replacements = own_tables(extra), own_tables(replace)
         self.own = {"extra": additions or None, "replace": replacements or None}
-        self._index(assemble(additions, replacements, dialects))
+        self._index(assemble(additions, replacements, dialects), FEATURISER_VERSION)
 
     @classmethod
-    def from_tables(cls, tables: WordLists, own: dict[str, Any]) -> Self:
+    def from_tables(
+        cls, tables: WordLists, own: dict[str, Any], featuriser: int = FEATURISER_VERSION
+    ) -> Self:
         """Rebuild a lexicon from another's `tables`, of which `own` came from the user."""
         lexicon = cls.__new__(cls)
         lexicon.own = own
-        lexicon._index(tables)
+        lexicon._index(tables, featuriser)
         return lexicon
 
     @cached_property
@@ -101,19 +109,19 @@ class Lexicon:
         for start in range(0, len(rows), _BATCH_TEXTS):
             yield from self._scan_batch(rows[start : start + _BATCH_TEXTS])
 
-    def _index(self, tables: WordLists) -> None:
-        self.tables = tables
-        entries = gather(tables)
+    def _index(self, tables: WordLists, featuriser: int) -> None:
+        self.tables, self.featuriser = tables, featuriser
+        entries = gather(tables, tables_for(featuriser))
         for marks, role in _PUNCTUATION.items():
             entries |= {mark: Entry(mark, role=role, forms={"fixed"}) for mark in marks}
         named = (name for e in entries.values() for name in (e.aspect, e.implied_aspect) if name)
         self.aspects = tuple(dict.fromkeys(chain(ASPECTS, named)))
         self._entries = list(entries.values())
         self._has_meaning = np.array([entry.has_meaning for entry in self._entries])
-        self._words, self._phrases = build_indexes(entries)
+        self._words, self._phrases = build_indexes(entries, tables_for(featuriser))
 
     def _scan_batch(self, texts: list[str]) -> Iterator[list[TermMatch]]:
-        sequence, spellings, normalised = written_tokens(texts)
+        sequence, spellings, normalised = written_tokens(texts, featuriser=self.featuriser)
         words = self._recognise(normalised)
 
         found = find_terms(sequence, words, self._phrases)
@@ -148,7 +156,7 @@ class Lexicon:
         if latin := [row for row in no_term if _LATIN_WORD.match(spellings[row])]:
             in_phrases = words[latin, EXACT_LEMMA]
             arabic = self.transliterator.transform([spellings[row] for row in latin])
-            words[latin] = self._look_up(normalize(arabic))
+            words[latin] = self._look_up(normalize(arabic, tables_for(self.featuriser)))
             words[latin, -1] = in_phrases  # It may still be part of a phrase listed in Arabizi.
         return words
 

@@ -1,6 +1,5 @@
 """Which words pushed a text's label, and which words a model holds strongest."""
 
-import re
 from collections import defaultdict
 
 import numpy as np
@@ -8,11 +7,9 @@ import numpy as np
 from arabsent.features.term_table import length_scale
 from arabsent.model.scorer import TextScorer
 from arabsent.text.normalizing import tokenize, tokens_of
+from arabsent.text.spans import as_typed
 
 Weighted = list[tuple[str, float]]
-
-# A word as it was typed: letters, with the marks that the normaliser sees through.
-_WRITTEN = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u064b-\u065f\u0670\u200b-\u200f$]|\b'\b)+")
 
 
 def explain(
@@ -24,12 +21,9 @@ def explain(
     classes = np.repeat(towards, list(map(len, normalised)))
     remaining = iter(_margins(scorer.pushes(tokens))[np.arange(len(classes)), classes].tolist())
 
-    written = [_WRITTEN.findall(text) for text in texts]
-    distinct = list({word for words in written for word in words})
-    token_of = dict(zip(distinct, tokenize(distinct, scorer.characters).strings(), strict=True))
     explanations = []
-    for words, own_tokens in zip(written, normalised, strict=True):
-        spelling = {token_of[word]: word for word in reversed(words)}
+    spellings = as_typed(texts, normalised, scorer.characters)
+    for spelling, own_tokens in zip(spellings, normalised, strict=True):
         totals: dict[str, float] = defaultdict(float)
         for token in own_tokens:
             totals[spelling.get(token, token)] += next(remaining)

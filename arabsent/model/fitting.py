@@ -16,8 +16,7 @@ from arabsent.model.calibration import calibrate
 from arabsent.model.knowledge import Knowledge
 from arabsent.model.scorer import Scorer
 from arabsent.splitting import inner_folds
-from arabsent.text.characters import Steps, character_tables
-from arabsent.text.normalizing import Tokens, map_tokens, tokens_of
+from arabsent.text.normalizing import FEATURISER_VERSION, Tokens, map_tokens, tables_for, tokens_of
 from arabsent.text.stop_words import negators
 
 _LOSS_WEIGHT_ALONE = 1.0
@@ -59,7 +58,9 @@ def fit_scorer(
 
     `targets` is (class, text). `favour` weighs the classes, in training and in choosing a label.
     """
-    characters = character_tables(Steps())
+    # What it starts from was learnt on tokens, and these must be cut in the same way.
+    basis = knowledge.vectors if knowledge else vectors
+    characters = tables_for(basis.characters.featuriser if basis else FEATURISER_VERSION)
     chunks = list(map_tokens(lambda tokens: tokens, texts, characters, n_jobs))
     negator_keys = knowledge.scores.negators if knowledge else shipped_negators()
     terms = count_terms(chunks, negator_keys, min_count=1 if len(texts) < _FEW_TEXTS else 2)

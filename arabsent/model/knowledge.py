@@ -80,7 +80,9 @@ def read_knowledge(folder: str | os.PathLike[str] | None = None) -> Knowledge:
 
 def seen_rows(texts: Texts) -> np.ndarray:
     """Whether the shipped supervised knowledge was trained on each text, or on a duplicate."""
-    return read_knowledge().seen.find(fingerprints(normalize(texts))) != MISSING
+    knowledge = read_knowledge()
+    normalised = normalize(texts, knowledge.vectors.characters)
+    return knowledge.seen.find(fingerprints(normalised)) != MISSING
 
 
 @lru_cache(maxsize=2)

@@ -10,7 +10,7 @@ from arabsent.compiled import kernel
 from arabsent.features.key_index import KeyIndex, key_gaps
 from arabsent.features.term_table import TermTable, length_scale
 from arabsent.text.characters import CharacterTables
-from arabsent.text.normalizing import FEATURISER_VERSION, Tokens, check_featuriser
+from arabsent.text.normalizing import Tokens, check_featuriser
 
 _LEAST_TRUST = 0.02  # Above zero, so that the order of the classes survives.
 
@@ -59,7 +59,7 @@ class Scorer:
     def export_state(self) -> dict[str, Any]:
         """The weights were rounded to half precision when they were fitted, so nothing is lost."""
         return {
-            "featuriser": FEATURISER_VERSION,
+            "featuriser": self.characters.featuriser,
             "characters": self.characters.export_state(),
             "negators": self.table.negators.keys.astype(np.uint32),
             "key_gaps": key_gaps(self.table.index.keys),

@@ -57,6 +57,7 @@ class Steps:
     digits: bool = True
     elongation: bool = True
     spaced_letters: bool = True
+    disguises: bool = True
     lowercase: bool = True
     links: bool = True
     mentions: bool = True
@@ -71,9 +72,10 @@ class Steps:
 
 # The steps that depend on a character's neighbours reach the kernel as bits, in this order.
 _SWITCHED = ("elongation", "spaced_letters", "links", "mentions", "retweets", "emails", "html",
-             "remove_emoji", "remove_punctuation", "remove_numbers")  # fmt: skip
+             "remove_emoji", "remove_punctuation", "remove_numbers", "disguises")  # fmt: skip
 (ELONGATION, SPACED_LETTERS, LINKS, MENTIONS, RETWEETS, EMAILS, HTML,
- REMOVE_EMOJI, REMOVE_PUNCTUATION, REMOVE_NUMBERS) = (1 << n for n in range(10))  # fmt: skip
+ REMOVE_EMOJI, REMOVE_PUNCTUATION, REMOVE_NUMBERS,
+ DISGUISES) = (1 << n for n in range(11))  # fmt: skip
 
 
 class CharacterTables(NamedTuple):
@@ -84,6 +86,11 @@ class CharacterTables(NamedTuple):
     compositions: np.ndarray  # Two rows: sorted `letter << 21 | mark`, and the merged cell.
     entities: np.ndarray  # Two rows: sorted HTML names, a byte a letter, and the code point.
     switches: int
+
+    @property
+    def featuriser(self) -> int:
+        """The version that computes what these tables ask for. The second added `disguises`."""
+        return 2 if self.switches & DISGUISES else 1
 
     def export_state(self) -> dict[str, Any]:
         """Most characters stay themselves, so the difference is stored, which packs to little."""

@@ -5,7 +5,7 @@ from typing import Any, Self
 from arabsent.inputs import Texts
 from arabsent.text.base import TextToText
 from arabsent.text.characters import CharacterTables, Steps, character_tables
-from arabsent.text.normalizing import FEATURISER_VERSION, check_featuriser, normalize
+from arabsent.text.normalizing import check_featuriser, normalize
 
 
 class ArabicNormalizer(TextToText):
@@ -35,6 +35,9 @@ class ArabicNormalizer(TextToText):
         Cut three or more of a letter to one, a run of a mark to one, and of an emoji to two.
     spaced_letters : bool, default=True
         Close up three or more lone Arabic letters, or four Latin ones.
+    disguises : bool, default=True
+        Read a known insult through marks, stars, stand-ins and cuts, as in حم*ر and k@lb. With
+        `elongation`, also keep a known word's doubled letter, as in ممممتاز.
     lowercase : bool, default=True
         Lower the case.
     links, mentions, retweets, emails : bool, default=True
@@ -64,6 +67,7 @@ class ArabicNormalizer(TextToText):
         digits: bool = True,
         elongation: bool = True,
         spaced_letters: bool = True,
+        disguises: bool = True,
         lowercase: bool = True,
         links: bool = True,
         mentions: bool = True,
@@ -84,6 +88,7 @@ class ArabicNormalizer(TextToText):
         self.digits = digits
         self.elongation = elongation
         self.spaced_letters = spaced_letters
+        self.disguises = disguises
         self.lowercase = lowercase
         self.links = links
         self.mentions = mentions
@@ -103,7 +108,7 @@ class ArabicNormalizer(TextToText):
         """What `arabsent.save` stores."""
         return {
             "params": self.get_params(),
-            "featuriser": FEATURISER_VERSION,
+            "featuriser": self._tables().featuriser,
             "tables": self._tables().export_state(),
         }
 
@@ -111,7 +116,7 @@ class ArabicNormalizer(TextToText):
     def from_state(cls, state: dict[str, Any]) -> Self:
         """Restore a normaliser that keeps to the tables that it was saved with."""
         check_featuriser(state["featuriser"])
-        normalizer = cls(**state["params"])
+        normalizer = cls(**{"disguises": state["featuriser"] > 1} | state["params"])
         normalizer._saved = {normalizer._steps(): CharacterTables.from_state(state["tables"])}
         return normalizer
 

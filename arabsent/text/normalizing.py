@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, count
 from typing import NamedTuple, TypeVar
 
@@ -10,12 +11,14 @@ import numpy as np
 from arabsent.compiled import in_threads
 from arabsent.inputs import Texts, as_texts
 from arabsent.text.characters import CODE, CharacterTables, Steps, character_tables
+from arabsent.text.known_words import known_words
 from arabsent.text.normalizing_kernel import GROWTH, NEWLINE, normalize_codes
 
 Result = TypeVar("Result")
 
 # Names the behaviour of the normalising and n-gram kernels, on which a saved model's weights rest.
-FEATURISER_VERSION = 1
+# Tables say which version they need: see `CharacterTables.featuriser`.
+FEATURISER_VERSION = 2
 # Enough to hide the cost of a call, and few enough to stay in the processor's cache.
 CHUNK_TEXTS = 2048
 # The steps that cut a text into tokens and drop its markup, but change no word's spelling.
@@ -53,8 +56,15 @@ class WrittenTokens(NamedTuple):
 
 def check_featuriser(version: int) -> None:
     """Refuse a stored estimator whose features this release cannot compute."""
-    if version != FEATURISER_VERSION:
+    if version not in range(1, FEATURISER_VERSION + 1):
         raise ValueError(f"it needs featuriser {version}; upgrade arabsent")
+
+
+def tables_for(featuriser: int, steps: Steps | None = None) -> CharacterTables:
+    """The tables of these steps, or of the default ones, as that version of them reads a text."""
+    check_featuriser(featuriser)
+    steps = steps or Steps()
+    return character_tables(steps if featuriser > 1 else replace(steps, disguises=False))
 
 
 def decode(cells: np.ndarray) -> str:
@@ -80,11 +90,14 @@ def tokenize(texts: list[str], tables: CharacterTables) -> Tokens:
     """Run the kernel on the calling thread."""
     codes, lengths = code_points(texts)
     longest = int(lengths.max()) if len(texts) > 1 else len(codes)
-    folded = np.empty(GROWTH * longest + 2, dtype=np.int32)
+    folded, suspects = np.empty((2, GROWTH * longest + 2), dtype=np.int32)
     ends, has_text = np.empty(len(texts), dtype=np.int64), np.empty(len(texts), dtype=np.bool_)
+    known = known_words()
     for growth in (2, GROWTH):  # Only a text full of ligatures needs the second try.
         cells = np.empty(growth * len(codes) + 2 * len(texts), dtype=np.int32)
-        size = normalize_codes(codes, lengths, *tables, folded, cells, ends, has_text)
+        size = normalize_codes(
+            codes, lengths, *tables, known, folded, suspects, cells, ends, has_text
+        )
         if size >= 0:
             break
     return Tokens(cells[:size], ends, has_text)
@@ -111,13 +124,15 @@ def normalize(texts: Texts, tables: CharacterTables | None = None) -> list[str]:
     return list(chain.from_iterable(map_tokens(Tokens.strings, texts, tables)))
 
 
-def written_tokens(texts: list[str], steps: Steps = AS_WRITTEN) -> WrittenTokens:
+def written_tokens(
+    texts: list[str], steps: Steps = AS_WRITTEN, featuriser: int = FEATURISER_VERSION
+) -> WrittenTokens:
     """Cut texts into tokens, and normalise each distinct one. A line break becomes a full stop."""
-    lines = normalize([text.replace("\n", " . ") for text in texts], character_tables(steps))
+    lines = normalize([text.replace("\n", " . ") for text in texts], tables_for(featuriser, steps))
     tokens = " \0 ".join([*lines, ""]).split()  # The normaliser leaves no NUL in a text.
     numbers: dict[str, int] = defaultdict(count(1).__next__, {"\0": END_OF_TEXT})
     sequence = np.fromiter(map(numbers.__getitem__, tokens), np.int64, len(tokens))
-    return WrittenTokens(sequence, list(numbers), normalize(list(numbers)))
+    return WrittenTokens(sequence, list(numbers), normalize(list(numbers), tables_for(featuriser)))
 
 
 def has_text(texts: Texts) -> np.ndarray:

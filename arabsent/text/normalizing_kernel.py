@@ -7,8 +7,10 @@ import numpy as np
 
 from arabsent.compiled import helper, kernel
 from arabsent.text import characters as ch
+from arabsent.text import disguise_kernel as disguises
 from arabsent.text import markup
 from arabsent.text.characters import ARABIC, CODE, DIGIT, EMOJI, EMOJI_PART, LATIN, MARK, SPACE
+from arabsent.text.known_words import LONGEST_WORD, KnownWords
 
 NEWLINE = ord("\n")
 _AT, _AMPERSAND, _LESS, _COLON, _DASH = map(ord, "@&<:-")
@@ -29,25 +31,31 @@ def normalize_codes(
     compositions: np.ndarray,
     entities: np.ndarray,
     switches: int,
+    known: KnownWords,
     folded: np.ndarray,
+    suspects: np.ndarray,
     out: np.ndarray,
     ends: np.ndarray,
     has_text: np.ndarray,
 ) -> int:
     """Normalise texts that lie end to end into `out`, each followed by a newline.
 
-    `folded` is room for `GROWTH` cells for each character of the longest text, and two more.
-    Returns the number of cells written, or -1 if `out` is too small.
+    `folded` is room for `GROWTH` cells for each character of the longest text, and two more,
+    and `suspects` is as long. Returns the count of cells written, or -1 if `out` is too small.
     """
     start = size = 0
     for row in range(len(lengths)):
         text = codes[start : start + lengths[row]]
         start += lengths[row]
-        count = _fold(text, cells, expansions, compositions, entities, switches, folded)
+        count = _fold(text, cells, expansions, compositions, entities, switches, known, folded)
         if size + 2 * count + 2 > len(out):
             return -1
         while True:
-            end, lone_letters, has_text[row] = _split(folded, count, switches, out, size)
+            end, lone_letters, has_text[row], found = _split(
+                folded, count, switches, known.cuts, suspects, out, size
+            )
+            if found and disguises.unmask(folded, suspects[:found], switches, known):
+                continue
             if lone_letters < 3 or not switches & ch.SPACED_LETTERS:
                 break
             count = _join_spaced_letters(out[size:end], folded)
@@ -67,6 +75,7 @@ def _fold(
     compositions: np.ndarray,
     entities: np.ndarray,
     switches: int,
+    known: KnownWords,
     folded: np.ndarray,
 ) -> int:
     """Turn characters into cells, and deal with markup while it is still as it was written."""
@@ -88,6 +97,12 @@ def _fold(
                     if not meant:
                         break
                     code, cell = meant, np.int64(cells[meant])
+            elif (
+                code == _AT
+                and switches & ch.DISGUISES
+                and _is_letter(text, start, cells, known, folded, size)
+            ):
+                pass
             elif not (
                 start and cell & LATIN and markup.is_alphanumeric(markup.at(text, start - 1))
             ):
@@ -119,6 +134,29 @@ def _fold(
 @helper
 def _rare_cell(code: int) -> int:
     return code | LATIN if code < markup.TAG_CHARACTERS else (code | EMOJI_PART) * (code < 0xE0080)
+
+
+@helper
+def _is_letter(
+    text: np.ndarray, at: int, cells: np.ndarray, known: KnownWords, folded: np.ndarray, size: int
+) -> bool:
+    """Whether this `@` is part of a known word, as in `k@lb`, rather than opening a mention."""
+    start = size
+    while start > max(0, size - LONGEST_WORD) and (
+        folded[start - 1] & MARK or folded[start - 1] in (_AT | ch.PUNCTUATION, _DOLLAR, _STAR)
+    ):
+        start -= 1
+    if start == size:
+        return False
+    end = size
+    for position in range(at, min(at + LONGEST_WORD, len(text))):  # A draft, soon written over.
+        code = markup.at(text, position)
+        cell = cells[code] & ~ch.MAY_OPEN_MARKUP if code < ch.TABLE_SIZE else SPACE
+        folded[end] = SPACE if cell & _UNUSUAL else cell
+        end += cell != ch.DROPPED
+    folded[end] = folded[end + 1] = SPACE
+    word, _, stem_end = disguises.find_word(folded, start, 0, known)
+    return word != disguises.NO_MATCH and stem_end > size and folded[stem_end - 1] != folded[size]
 
 
 @helper
@@ -157,12 +195,21 @@ def _fold_markup(
 
 @helper
 def _split(
-    folded: np.ndarray, count: int, switches: int, out: np.ndarray, first: int
-) -> tuple[int, int, bool]:
-    """Write the tokens. Returns their end, the count of lone letters, and whether there is text."""
+    folded: np.ndarray,
+    count: int,
+    switches: int,
+    cuts: np.ndarray,
+    suspects: np.ndarray,
+    out: np.ndarray,
+    first: int,
+) -> tuple[int, int, bool, int]:
+    """Write the tokens, and note in `suspects` where a known word may be hidden.
+
+    Returns the tokens' end, the count of lone letters, whether there is text, and of suspects.
+    """
     folded[count] = folded[count + 1] = SPACE  # So that no look ahead needs a bounds check.
     size, position, lone_letters, has_text = first, 0, 0, False
-    last_token, repeats = first, 0
+    last_token, repeats, found = first, 0, 0
     while position < count:
         cell = folded[np.uint64(position)]
         if cell == SPACE:
@@ -170,7 +217,17 @@ def _split(
             continue
         token = size
         if cell & MARK or (cell == _DOLLAR and folded[position + 1] & (LATIN | DIGIT) == LATIN):
-            position, size, is_number = _copy_word(folded, position, switches, out, size)
+            start = position
+            position, size, is_number, flags = _copy_word(folded, start, switches, out, size)
+            if switches & ch.DISGUISES and (
+                position - start != size - token
+                or disguises.may_go_on(folded, start, position, cuts)
+                or (
+                    flags & (DIGIT | ch.PUNCTUATION)
+                    and disguises.has_stand_in(folded, start, position)
+                )
+            ):
+                suspects[found], found = start, found + 1
             wanted = not (is_number and switches & ch.REMOVE_NUMBERS)
             has_text |= not is_number
             lone_letters += size == token + 1 and not is_number
@@ -194,16 +251,16 @@ def _split(
             size, last_token = size + 1, token
         else:
             size = token
-    return max(first, size - 1), lone_letters, has_text
+    return max(first, size - 1), lone_letters, has_text, found
 
 
 @helper
 def _copy_word(
     folded: np.ndarray, position: int, switches: int, out: np.ndarray, size: int
-) -> tuple[int, int, bool]:
-    """Copy letters of one script. Returns both new positions, and whether it was a number."""
+) -> tuple[int, int, bool, int]:
+    """Copy letters of one script. Returns both new positions, if it was a number, and any flags."""
     start, first, script, all_digits = position, size, MARK, DIGIT
-    before = earlier = np.int32(0)
+    before = earlier = flags = np.int32(0)
     while True:
         cell = folded[np.uint64(position)]
         if cell & script:
@@ -213,7 +270,7 @@ def _copy_word(
             script = LATIN
         else:
             break
-        position += 1
+        position, flags = position + 1, flags | cell
         if cell == before and cell == earlier and switches & ch.ELONGATION and not cell & DIGIT:
             while folded[position] == cell:
                 position += 1
@@ -224,7 +281,7 @@ def _copy_word(
     if size == first + 1 and position > start + 1:  # A word of one repeated letter is laughter.
         out[size] = before
         size += 1
-    return position, size, all_digits != 0
+    return position, size, all_digits != 0, int(flags)
 
 
 @helper

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from arabsent.inputs import Texts, as_texts
 from arabsent.text.base import TextToText
-from arabsent.text.normalizing import normalize
+from arabsent.text.normalizing import FEATURISER_VERSION, check_featuriser, normalize, tables_for
 from arabsent.text.particles import whole_words
 from arabsent.word_lists import Dialects, as_json, chosen, in_dialects, shipped_rows, spellings
 
@@ -52,6 +52,8 @@ class StopWordRemover(TextToText):
     ['الأكل المطعم مش طيب']
     """
 
+    _featuriser = FEATURISER_VERSION
+
     def __init__(
         self, dialects: Dialects = None, extra: Iterable[str] = (), keep: Iterable[str] = ()
     ) -> None:
@@ -64,9 +66,8 @@ class StopWordRemover(TextToText):
         texts = as_texts(X)
         written = list(set(chain.from_iterable(map(str.split, texts))))
         unwanted = self.get_stop_words()
-        dropped = {
-            word for word, form in zip(written, normalize(written), strict=True) if form in unwanted
-        }
+        forms = normalize(written, tables_for(self._featuriser))
+        dropped = {word for word, form in zip(written, forms, strict=True) if form in unwanted}
         return [" ".join([word for word in text.split() if word not in dropped]) for text in texts]
 
     def get_stop_words(self) -> frozenset[str]:
@@ -79,12 +80,18 @@ class StopWordRemover(TextToText):
 
     def export_state(self) -> dict[str, Any]:
         """What `arabsent.save` stores."""
-        return {"params": self._plain_params(), "words": sorted(self.get_stop_words())}
+        return {
+            "params": self._plain_params(),
+            "featuriser": self._featuriser,
+            "words": sorted(self.get_stop_words()),
+        }
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:
         """Restore a remover that keeps to the words that it was saved with."""
         remover = cls(**state["params"])
+        remover._featuriser = state.get("featuriser", 1)  # The first release did not store it.
+        check_featuriser(remover._featuriser)
         remover._saved = (remover._plain_params(), frozenset(as_texts(state["words"])))
         return remover
 

@@ -94,7 +94,8 @@ class SubjectVectorizer(TransformerMixin, TextEstimator):
     def _read(self, X: Texts) -> tuple[list[str], sparse.csr_array]:
         """The distinct content words, and which texts use each."""
         ids: dict[str, int] = defaultdict(count().__next__)
-        tokens = [dict.fromkeys(text.split()) for text in without_formulas(normalize(X))]
+        normalised = normalize(X, self.vectors_.characters)
+        tokens = [dict.fromkeys(text.split()) for text in without_formulas(normalised)]
         columns = np.fromiter(map(ids.__getitem__, chain.from_iterable(tokens)), np.int32)
         starts = np.cumsum([0, *map(len, tokens)])
         presence = sparse.csr_array(

@@ -70,6 +70,7 @@ SWITCHES = {
     "digits": ("٤٥", "٤٥"),
     "elongation": ("حلوووو!!", "حلوووو ! !"),
     "spaced_letters": ("غ ب ي", "غ ب ي"),
+    "disguises": ("ح.مار ممممتاز", "ح . مار متاز"),
     "lowercase": ("Ktir", "Ktir"),
     "links": ("حلوhttps://example.com/Aaaa", "حلو https://example.com/Aaaa"),
     "mentions": ("@Shop_1 حلو", "@Shop_1 حلو"),

@@ -8,7 +8,7 @@ from arabsent.text.arabizi.converting import convert
 from arabsent.text.arabizi.tables import Tables, shipped_tables
 from arabsent.text.base import TextToText
 from arabsent.text.characters import CharacterTables
-from arabsent.text.normalizing import FEATURISER_VERSION, check_featuriser
+from arabsent.text.normalizing import check_featuriser
 
 
 class ArabiziTransliterator(TextToText):
@@ -50,7 +50,7 @@ class ArabiziTransliterator(TextToText):
         tables = self._tables()
         return {
             "params": self.get_params(),
-            "featuriser": FEATURISER_VERSION,
+            "featuriser": tables.characters.featuriser,
             "characters": tables.characters.export_state(),
             "tables": tables.state,
         }
