@@ -128,9 +128,11 @@ def find_word(
                 continue
             if not _is_among_spaced_letters(folded, start, last):
                 best, best_start, best_end, best_score = word, stem, end, score
-        if not folded[stem] & MARK or folded[stem + 1] == SPACE:
+        if not folded[stem] & MARK:
             break
         key, stem = _add_letter(key, folded, stem)
+        if folded[stem] == SPACE:
+            break
     return best, best_start, best_end
 
 

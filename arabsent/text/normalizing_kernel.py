@@ -1,5 +1,7 @@
 """The one normalising kernel: code points in, tokens separated by single spaces out.
 
+It compiles `disguise_kernel` into itself, and so its cache must be renewed when that changes.
+
 Saved models rely on what it does. A change in behaviour needs a new `FEATURISER_VERSION`.
 """
 
