@@ -26,7 +26,8 @@ class TableFeatures:
 class AdditiveModel(NamedTuple):
     """One fold's weights."""
 
-    tables: list[TermTable]  # To be added up: the terms' own weights, then one for each source.
+    table: TermTable  # The terms' own.
+    source_weights: list[np.ndarray]  # For each source, (its column, class).
     bias: np.ndarray
     extra_weights: np.ndarray  # (extra feature, class)
 
@@ -34,7 +35,8 @@ class AdditiveModel(NamedTuple):
 class AdditiveFit:
     """A model for each fold, on the terms, the sources and some `extra` dense columns.
 
-    See `solve` for the targets, the weights and the options.
+    See `solve` for the targets, the weights and the options. `shares` is how much each text counts
+    for each class when terms are counted, if that is not as its targets say.
     """
 
     def __init__(
@@ -44,6 +46,7 @@ class AdditiveFit:
         extra: np.ndarray,
         targets: np.ndarray,
         weights: np.ndarray,
+        shares: np.ndarray | None = None,
         **options: Any,
     ) -> None:
         blocks = [*(source.features * source.scale for source in sources), extra]
@@ -51,18 +54,31 @@ class AdditiveFit:
         self._means = dense.mean(axis=0)
         dense -= self._means
         dense[:, -1] = _BIAS_SCALE
-        self._sources = sources
-        self._splits = np.cumsum([block.shape[1] for block in blocks])
-        self._prior = TermPrior(terms, targets, weights > 0)
-        self._solution = solve(self._prior, dense, targets, weights.astype(np.float32), **options)
+        self.dense, self._sources = dense, sources
+        self.source_ends = np.cumsum([block.shape[1] for block in blocks[:-1]], dtype=int).tolist()
+        shares = targets / targets.sum(axis=0) if shares is None else shares
+        self.prior = TermPrior(terms, shares, weights > 0)
+        self._solution = solve(self.prior, dense, targets, weights.astype(np.float32), **options)
         self.scores = self._solution.scores
 
-    def model(self, fold: int) -> AdditiveModel:
-        """Turn one fold's solution into tables."""
-        dense_weights = self._solution.dense_weights[:, fold].T.astype(np.float64)
-        *by_source, extra_weights, bias = np.split(dense_weights, self._splits)
-        tables = [self._prior.table(self._solution.duals, fold)]
-        for source, weights in zip(self._sources, by_source, strict=True):
-            tables.append(source.table.times((weights.T * source.scale).T))
-        bias = _BIAS_SCALE * bias[0] - self._means @ dense_weights
-        return AdditiveModel(tables, bias, extra_weights)
+    def weights(self, fold: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """One fold's weights for the terms, the pieces and the dense features."""
+        terms, pieces = self.prior.weights(self._solution.duals, slice(fold, fold + 1))
+        return terms, pieces, self._solution.dense_weights[:, fold].T
+
+    def assembled(self, terms: np.ndarray, pieces: np.ndarray, dense: np.ndarray) -> AdditiveModel:
+        """The model that has these weights."""
+        dense = dense.astype(np.float64)
+        *by_source, extra_weights, bias = np.split(dense, [*self.source_ends, len(dense) - 1])
+        return AdditiveModel(
+            self.prior.table(terms, pieces),
+            [(w.T * source.scale).T for source, w in zip(self._sources, by_source, strict=True)],
+            _BIAS_SCALE * bias[0] - self._means @ dense,
+            extra_weights,
+        )
+
+    def model(self, fold: int) -> tuple[list[TermTable], np.ndarray, np.ndarray]:
+        """One fold's tables, which are to be added up, then its bias and its extra weights."""
+        own, source_weights, bias, extra_weights = self.assembled(*self.weights(fold))
+        pairs = zip(self._sources, source_weights, strict=True)
+        return [own, *(source.table.times(w) for source, w in pairs)], bias, extra_weights

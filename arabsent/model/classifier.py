@@ -1,20 +1,29 @@
 """The default classifier: raw texts and any labels in."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from numbers import Real
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from sklearn.base import ClassifierMixin
 from sklearn.utils import check_random_state
+from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import ArabsentError, Setting
 from arabsent.inputs import Texts, as_texts
-from arabsent.labels.encoding import check_class_count, checked_weights, encode_labels, label_array
-from arabsent.model.explaining import Weighted, explain, strongest_words
+from arabsent.labels.encoding import (
+    check_class_count,
+    checked_ratings,
+    checked_weights,
+    encode_label_sets,
+    encode_labels,
+    is_several,
+    label_array,
+    ratings_of,
+)
+from arabsent.model.explaining import Weighted, explain, strongest, word_margins
 from arabsent.model.scorer import Scorer, TextScorer
 from arabsent.text.base import TextEstimator
 from arabsent.text.normalizing import CHUNK_TEXTS, Tokens, has_text, map_tokens
@@ -33,6 +42,8 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
     pretrained word vectors and from what pooled public corpora teach. After fitting, all of that
     is one table of weights. A text gets the same answer alone or in any batch.
 
+    For several labels a text, give `fit` a list of labels for each; `predict` then gives lists too.
+
     Parameters
     ----------
     knowledge : bool, "vectors" or path, default=True
@@ -41,6 +52,10 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
     class_weight : "balanced", dict or None, default="balanced"
         "balanced" favours rare classes as far as suits macro-F1; None aims at accuracy; a dict
         gives each label's weight. The probabilities are calibrated to the true shares either way.
+    ordered : bool or list, default=False
+        Whether the labels are ratings: True if they are numbers, or else a list of them from the
+        lowest to the highest. The label is then the one that misses by least, rather than the one
+        that is most often right, and `predict_rating` gives the expected rating.
     C : float, default=1.0
         Larger values follow the training texts more closely.
     random_state : int, RandomState or None, default=0
@@ -66,54 +81,70 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
         *,
         knowledge: bool | str | os.PathLike[str] = True,
         class_weight: str | Mapping[Any, float] | None = "balanced",
+        ordered: bool | Sequence[Any] = False,
         C: float = 1.0,
         random_state: Any = 0,
         n_jobs: int | None = None,
     ) -> None:
         self.knowledge = knowledge
         self.class_weight = class_weight
+        self.ordered = ordered
         self.C = C
         self.random_state = random_state
         self.n_jobs = n_jobs
 
     def fit(self, X: Texts, y: Iterable[Any], sample_weight: Any = None) -> Self:
-        """Learn from texts and their labels."""
-        texts = as_texts(X)
+        """Learn from texts and their labels: one for each text, or a list for each."""
+        texts, y = as_texts(X), list(y) if isinstance(y, Iterator) else y
+        if isinstance(y, Iterable) and is_several(y):
+            classes, targets = encode_label_sets(y)
+            return self._fit(texts, targets, classes, sample_weight, several=True)
         classes, codes = encode_labels(y)
-        return self.fit_proba(
-            texts, codes[:, None] == np.arange(len(classes)), classes, sample_weight
-        )
+        return self._fit(texts, codes[:, None] == np.arange(len(classes)), classes, sample_weight)
 
     def fit_proba(
         self, X: Texts, probabilities: Any, classes: Any, sample_weight: Any = None
     ) -> Self:
         """Learn from another model's probabilities, with a column for each of `classes`."""
-        from arabsent.model.fitting import fit_scorer
+        return self._fit(as_texts(X), probabilities, np.asarray(classes), sample_weight)
 
-        texts, labels = as_texts(X), np.asarray(classes)
+    def _fit(
+        self,
+        texts: list[str],
+        targets: Any,
+        labels: np.ndarray,
+        sample_weight: Any,
+        several: bool = False,
+    ) -> Self:
+        from arabsent.model.fitting import Lessons, fit_scorer
+
         check_class_count(labels)
-        targets = np.asarray(probabilities, dtype=np.float32)
+        targets = np.asarray(targets, dtype=np.float32)
         if targets.shape != (len(texts), len(labels)):
             raise ArabsentError(
                 f"There are {len(texts):,} texts, but {len(targets):,} labels; each text needs "
                 f"one, over {len(labels)} classes."
             )
         weights = checked_weights(sample_weight, len(texts))
-        if not ((targets >= 0).all() and np.allclose(targets.sum(axis=1), 1, atol=0.01)):
+        add_up = (targets >= 0).all() and np.allclose(targets.sum(axis=1), 1, atol=0.01)
+        if not (several or add_up):
             raise ArabsentError("Each row of probabilities must add up to one.")
         if not (isinstance(self.C, Real) and 0 < float(self.C) < np.inf):
             raise ArabsentError(f"C must be a positive number, not {self.C!r}.")
+        if several and self.ordered:
+            wording = "A text with several labels has no one rating, so leave {setting} out."
+            raise ArabsentError(wording, "settings_clash", setting=Setting("ordered"))
         used = np.flatnonzero(weights)
         if not has_text(texts)[used].any():
             raise ArabsentError("There is nothing to learn from: no text has a word and a weight.")
 
         order = np.argsort(labels, kind="stable")
         labels, targets = labels[order], np.ascontiguousarray(targets[used][:, order].T)
+        # Numbers may be a scale though the user did not say so. The held-out folds tell.
+        ratings = checked_ratings(labels, self.ordered) if self.ordered else ratings_of(labels)
+        lessons = [texts[row] for row in used], targets, weights[used], self._favour(labels)
         scorer, words, frequency = fit_scorer(
-            [texts[row] for row in used],
-            targets,
-            weights[used],
-            self._favour(labels, targets @ weights[used]),
+            Lessons(*lessons, several, None if several else ratings, bool(self.ordered)),
             *self._pretrained(),
             self.C,
             check_random_state(self.random_state).randint(2**31 - 1),
@@ -127,35 +158,65 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
         """Become fitted with a ready scorer. `words` are the candidates for `top_words`."""
         self.scorer_, self.classes_ = scorer, classes
         words = [word for word in words if sum(map(str.isdigit, word)) < min(5, len(word))]
-        strongest = chain.from_iterable(strongest_words(scorer, words, _KEPT_WORDS))
-        self.words_ = sorted({word for word, _ in strongest})
+        kept = strongest(word_margins(scorer, words, self._contrasts()), _KEPT_WORDS)
+        self.words_ = sorted(words[row] for row in np.unique(np.concatenate(kept)).tolist())
         return self
+
+    @property
+    def several_labels_(self) -> bool:
+        """Whether it was fitted on a list of labels for each text."""
+        return getattr(self._scorer(), "several", False)
+
+    @property
+    def ratings_(self) -> np.ndarray | None:
+        """The number that each of `classes_` stands for, if they are `ordered`."""
+        self._scorer()
+        return checked_ratings(self.classes_, self.ordered) if self.ordered else None
 
     def predict_proba(self, X: Texts) -> np.ndarray:
         """Each text's probabilities, in the order of `classes_`.
 
         They are calibrated, so a rare class may be the label without being the likeliest. For a
         text in a language that the model does not know, they are near a tie between all classes.
+        With several labels a text, each has a probability of its own, and they need not add up.
         """
         scorer = self._scorer()
         return np.vstack(list(map_tokens(scorer.probabilities, X, scorer.characters, self.n_jobs)))
 
-    def predict(self, X: Texts) -> np.ndarray:
-        """Each text's label."""
-        scorer = self._scorer()
-
-        def choose(tokens: Tokens) -> np.ndarray:
-            return self.choose(scorer.probabilities(tokens))
-
-        chosen = np.concatenate(list(map_tokens(choose, X, scorer.characters, self.n_jobs)))
+    def predict(self, X: Texts) -> Any:
+        """An array of each text's label. With several labels a text, a list of lists."""
+        chosen = self._chosen(X)
+        if self.several_labels_:
+            return [self.classes_[has].tolist() for has in chosen]
         return self.classes_[chosen]
+
+    @available_if(lambda self: bool(self.ordered))
+    def predict_rating(self, X: Texts) -> np.ndarray:
+        """Each text's expected rating, such as 4.3. Labels in a list count from 1."""
+        return (self.predict_proba(X) * self.ratings_).sum(axis=1)
 
     def choose(self, probabilities: np.ndarray) -> np.ndarray:
         """The place in `classes_` of the label that `predict` gives for each row of probabilities.
 
-        It is the largest once each is multiplied by its class's favour, which `class_weight` sets.
+        Each probability is multiplied by its class's favour, which `class_weight` sets. The label
+        is then the largest, or for ratings the median. With several labels a text, the answer is
+        a matrix that says which of them now outweigh their absence.
         """
-        return (probabilities * self._scorer().favour).argmax(axis=1)
+        favoured = probabilities * self._scorer().favour
+        if self.several_labels_:
+            return favoured > 1 - probabilities
+        if (ratings := self.ratings_) is not None:
+            order = ratings.argsort()
+            below = favoured[:, order].cumsum(axis=1)
+            return order[(below >= below[:, -1:] / 2).argmax(axis=1)]
+        return favoured.argmax(axis=1)
+
+    def score(self, X: Texts, y: Iterable[Any], sample_weight: Any = None) -> float:
+        """The share of texts whose label is right; with several labels, whose labels all are."""
+        if not self.several_labels_:
+            return super().score(X, y, sample_weight)
+        right = [set(given) == set(due) for given, due in zip(self.predict(X), y, strict=True)]
+        return float(np.average(right, weights=sample_weight))
 
     def explain(
         self, X: Texts, top: int | None = 5, towards: Iterable[Any] | None = None
@@ -167,20 +228,24 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
         `towards` names for each text a label to explain in place of its own.
         """
         scorer, texts = self._scorer(), as_texts(X)
-        labels = self.predict(texts) if towards is None else list(towards)
-        places = {label: place for place, label in enumerate(self.classes_.tolist())}
-        if len(labels) != len(texts) or not set(labels) <= places.keys():
-            raise ArabsentError(f"towards needs, for each text, one of {list(places)}.")
-        classes = np.array([places[label] for label in labels], dtype=int)
+        chosen = self._chosen(texts) if towards is None else self._places(towards, len(texts))
+        if chosen.ndim == 1:
+            contrasts = self._contrasts()[chosen]
+        else:  # Towards all of a text's labels, or against every label if it has none.
+            contrasts = np.where(chosen.any(axis=1, keepdims=True), chosen, -1 / chosen.shape[1])
         parts = (slice(start, start + CHUNK_TEXTS) for start in range(0, len(texts), CHUNK_TEXTS))
         return [
-            words for part in parts for words in explain(scorer, texts[part], classes[part], top)
+            words for part in parts for words in explain(scorer, texts[part], contrasts[part], top)
         ]
 
     def top_words(self, n: int = 20) -> dict[Any, Weighted]:
         """Each class's strongest words (at most 500), as (normalised word, weight)."""
-        strongest = strongest_words(self._scorer(), self.words_, min(n, _KEPT_WORDS))
-        return dict(zip(self.classes_.tolist(), strongest, strict=True))
+        margins = word_margins(self._scorer(), self.words_, self._contrasts())
+        kept = strongest(margins, min(n, _KEPT_WORDS))
+        return {
+            label: [(self.words_[row], float(margin[row])) for row in rows]
+            for label, margin, rows in zip(self.classes_.tolist(), margins, kept, strict=True)
+        }
 
     def export_state(self) -> dict[str, Any]:
         """What `arabsent.save` stores."""
@@ -203,6 +268,8 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
         model.classes_ = label_array(state["classes"])
         check_class_count(model.classes_)
         model.scorer_ = Scorer.from_state(state, len(model.classes_))
+        if model.ordered:
+            checked_ratings(model.classes_, model.ordered)
         model.words_ = " ".join(state["words"]).split()
         return model
 
@@ -210,6 +277,26 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
         if not hasattr(self, "scorer_"):  # Asked first, because the full check is slow.
             check_is_fitted(self)
         return self.scorer_
+
+    def _chosen(self, texts: Texts) -> np.ndarray:
+        scorer = self._scorer()
+
+        def choose(tokens: Tokens) -> np.ndarray:
+            return self.choose(scorer.probabilities(tokens))
+
+        return np.concatenate(list(map_tokens(choose, texts, scorer.characters, self.n_jobs)))
+
+    def _places(self, labels: Iterable[Any], count: int) -> np.ndarray:
+        places = {label: place for place, label in enumerate(self.classes_.tolist())}
+        found = np.array([places.get(label, -1) for label in labels], dtype=int)
+        if len(found) != count or (found < 0).any():
+            raise ArabsentError(f"towards needs, for each text, one of {list(places)}.")
+        return found
+
+    def _contrasts(self) -> np.ndarray:
+        """What makes the classes' scores into each one's log-odds against the others."""
+        own = np.eye(len(self.classes_))
+        return own if self.several_labels_ else own - (1 - own) / (len(own) - 1)
 
     def _pretrained(self) -> tuple["SubwordVectors | None", "Knowledge | None"]:
         from arabsent.features.vectors import shipped_vectors
@@ -225,11 +312,11 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
         knowledge = read_knowledge(folder)
         return knowledge.vectors, knowledge
 
-    def _favour(self, classes: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    def _favour(self, classes: np.ndarray) -> np.ndarray | None:
         if self.class_weight is None:
             return np.ones(len(classes))
         if self.class_weight == "balanced":
-            return balanced_favour(sizes)
+            return None
         labels = classes.tolist()
         if isinstance(self.class_weight, Mapping) and set(self.class_weight) & set(labels):
             favour = np.array([self.class_weight.get(label, 1) for label in labels], dtype=float)
@@ -238,11 +325,6 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
         raise ArabsentError(
             f'class_weight must be "balanced", None, or positive weights for labels in {labels}.'
         )
-
-
-def balanced_favour(sizes: np.ndarray) -> np.ndarray:
-    """Fully inverse weights would suit recall. Macro-F1 is best about half way there."""
-    return np.maximum(sizes.astype(np.float64), 0.5) ** -0.5
 
 
 def predict_proba_together(

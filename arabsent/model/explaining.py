@@ -13,13 +13,13 @@ Weighted = list[tuple[str, float]]
 
 
 def explain(
-    scorer: TextScorer, texts: list[str], towards: np.ndarray, top: int | None
+    scorer: TextScorer, texts: list[str], contrasts: np.ndarray, top: int | None
 ) -> list[Weighted]:
-    """Each text's words, by how far they raise the log-odds of its class in `towards`."""
+    """Each text's words, by their pushes times the text's row of `contrasts`."""
     tokens = tokenize(texts, scorer.characters)
     normalised = [text.split(" ") if text else [] for text in tokens.strings()]
-    classes = np.repeat(towards, list(map(len, normalised)))
-    remaining = iter(_margins(scorer.pushes(tokens))[np.arange(len(classes)), classes].tolist())
+    by_word = np.repeat(contrasts, list(map(len, normalised)), axis=0)
+    remaining = iter((scorer.pushes(tokens) * by_word).sum(axis=1).tolist())
 
     explanations = []
     spellings = as_typed(texts, normalised, scorer.characters)
@@ -31,16 +31,11 @@ def explain(
     return explanations
 
 
-def strongest_words(scorer: TextScorer, words: list[str], count: int) -> list[Weighted]:
-    """For each class, those of the normalised words that speak most for it."""
-    margins = _margins(scorer.pushes(tokens_of(words))) / length_scale(np.ones(1))
-    return [
-        [(words[row], float(column[row])) for row in np.argsort(-column)[:count] if column[row] > 0]
-        for column in margins.T
-    ]
+def word_margins(scorer: TextScorer, words: list[str], contrasts: np.ndarray) -> np.ndarray:
+    """(class, word): how far each normalised word, on its own, speaks for each class."""
+    return contrasts @ scorer.pushes(tokens_of(words)).T / length_scale(np.ones(1))
 
 
-def _margins(values: np.ndarray) -> np.ndarray:
-    """Each class's score less the mean of the others'."""
-    scores = values.astype(np.float64)
-    return scores - (scores.sum(axis=1, keepdims=True) - scores) / (scores.shape[1] - 1)
+def strongest(margins: np.ndarray, count: int) -> list[np.ndarray]:
+    """For each class, the numbers of the words that speak most for it."""
+    return [np.argsort(-row)[: min(count, np.count_nonzero(row > 0))] for row in margins]

@@ -1,33 +1,53 @@
 """How the default classifier learns: from texts and targets to a `Scorer`.
 
-The constants were chosen on the suite's training rows, each corpus left out of the knowledge.
+The constants were chosen on the training rows of corpora that the knowledge had not seen.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from arabsent.features.key_index import KeyIndex
-from arabsent.features.term_table import TermTable, add_tables
-from arabsent.features.terms import count_terms, keys_of_words, text_frequency
+from arabsent.features.term_table import TermTable
+from arabsent.features.terms import Terms, count_terms, keys_of_words, text_frequency
 from arabsent.features.vectors import SubwordVectors
-from arabsent.model.additive import AdditiveFit, TableFeatures
-from arabsent.model.calibration import calibrate
+from arabsent.model.additive import AdditiveFit, AdditiveModel, TableFeatures
+from arabsent.model.calibration import balanced_favour, balanced_odds, calibrate
+from arabsent.model.folding import Apart, Folding, Source, Weights, Words, as_stored
 from arabsent.model.knowledge import Knowledge
+from arabsent.model.opinions import Opinions, trends
 from arabsent.model.scorer import Scorer
+from arabsent.model.solver import Link
 from arabsent.splitting import inner_folds
 from arabsent.text.normalizing import FEATURISER_VERSION, Tokens, map_tokens, tables_for, tokens_of
 from arabsent.text.stop_words import negators
 
 _LOSS_WEIGHT_ALONE = 1.0
 _LOSS_WEIGHT_WITH_SCORES = 0.3
-_VECTOR_SCALE = 1.2
-_SCORE_SCALE = 1.0
+_VECTOR_SCALE = 2.0  # At 300 texts. The more there are, the more their own words can say.
+_SCORE_SCALE = 0.6
+_BALANCING_POWER = 0.75
+_RATING_POWER = 0.2  # A plain median shuns rare ratings; this costs next to nothing in error.
 _FEW_TEXTS = 500  # Below this, a pair or a piece that occurs once is still worth a weight.
-_MANY_TEXTS = 6000  # From here on, one held-out fold is enough to calibrate on.
+_FOLDS = 4
+_HELD_OUT_TEXTS = 3500  # Enough to blend and calibrate on, so a large fit needs fewer folds.
 _MOST_FOREIGN = 0.1  # If more of the training texts look foreign, that language is the user's.
 _NEVER_FOREIGN = -30.0
-_WEIGHT_STEP = 1 / 128  # Finer weights change no accuracy, and pack worse.
+_MOST_FOLDED_CLASSES = 20  # With more, the one table would outgrow those that it is made of.
+_SLOW_FIT_TEXTS = 3000  # From here on, folding everything at once adds little to the wait.
+
+
+class Lessons(NamedTuple):
+    """What there is to learn from."""
+
+    texts: list[str]
+    targets: np.ndarray  # (class, text)
+    weights: np.ndarray  # Of each text.
+    favour: np.ndarray | None  # Each class's weight, or None to suit macro-F1.
+    several: bool = False  # Whether a text has any number of labels.
+    ratings: np.ndarray | None = None  # The number that each class stands for, if they are numbers.
+    ordered: bool = False  # Whether the label is to be the median rating.
 
 
 class Fitted(NamedTuple):
@@ -44,20 +64,15 @@ def shipped_negators() -> KeyIndex:
 
 
 def fit_scorer(
-    texts: list[str],
-    targets: np.ndarray,
-    row_weights: np.ndarray,
-    favour: np.ndarray,
+    lessons: Lessons,
     vectors: SubwordVectors | None,
     knowledge: Knowledge | None,
     strength: float,
     seed: int,
     n_jobs: int | None,
 ) -> Fitted:
-    """Fit, calibrate on held-out folds, and fold everything into one table.
-
-    `targets` is (class, text). `favour` weighs the classes, in training and in choosing a label.
-    """
+    """Fit, then blend and calibrate on held-out folds."""
+    texts, targets, link = lessons.texts, lessons.targets, Link(lessons.several)
     # What it starts from was learnt on tokens, and these must be cut in the same way.
     basis = knowledge.vectors if knowledge else vectors
     characters = tables_for(basis.characters.featuriser if basis else FEATURISER_VERSION)
@@ -66,43 +81,84 @@ def fit_scorer(
     terms = count_terms(chunks, negator_keys, min_count=1 if len(texts) < _FEW_TEXTS else 2)
     sources = _sources(chunks, vectors, knowledge)
 
-    held_out = _held_out_folds(texts, targets, seed)
-    favour = favour / np.average(favour @ targets, weights=row_weights)
-    weights = np.vstack([np.ones(len(texts)), ~held_out]) * row_weights * (favour @ targets)
-    weights *= strength * (_LOSS_WEIGHT_WITH_SCORES if knowledge else _LOSS_WEIGHT_ALONE)
+    # For counting and for dealing folds, having none of several labels is one more class.
+    shares = np.vstack([targets, targets.sum(axis=0) == 0]) if link.several else targets
+    held_out = _held_out_folds(texts, shares, seed)
+    in_fold = np.vstack([np.ones(len(texts), dtype=bool), ~held_out])
+    shares = shares * lessons.weights / lessons.weights.mean()
+    sizes = np.maximum(shares[: len(targets)].sum(axis=1), 0.5)
+    text_weights, expected_shift = _text_weights(lessons, sizes)
+    text_weights *= strength * (_LOSS_WEIGHT_WITH_SCORES if knowledge else _LOSS_WEIGHT_ALONE)
     log_lengths = np.log1p(terms.lengths)[:, None]
-    iterations = int(np.clip(2 * np.log(len(texts)), 14, 24))
-    fit = AdditiveFit(terms, sources, log_lengths, targets, weights, iterations=iterations)
-    model = fit.model(0)
+    iterations = int(np.clip(2 * np.log(len(texts)), 12, 24))
+    fit = AdditiveFit(
+        terms, sources, log_lengths, targets, in_fold * text_weights, shares,
+        iterations=iterations, link=link,
+    )  # fmt: skip
 
-    fold, row = np.nonzero(held_out)
-    slope, shift = calibrate(
-        fit.scores[:, fold + 1, row], targets[:, row], row_weights[row], -np.log(favour)
+    opinions = Opinions(fit, shares, in_fold, trends(lessons.ratings))
+    scores, expected = opinions.held_out(held_out)
+    rows = np.nonzero(held_out)[1]
+    strengths, shift = calibrate(
+        scores, expected, targets[:, rows], lessons.weights[rows], expected_shift, link
     )
-    known_words = knowledge.words if knowledge else vectors.words if vectors else []
-    foreign, foreign_bias = _foreign_column(knowledge, sources, log_lengths[:, 0])
-    # One more column, for the foreign score, which only the knowledge's table fills.
-    tables = [table.times(slope * np.eye(len(targets), len(targets) + 1)) for table in model.tables]
-    if foreign is not None:
-        tables[-1].values[:, -1] = foreign
-    table = add_tables(tables, tokens_of(terms.words + known_words), n_jobs)
+    model, favour = opinions.blend(strengths), lessons.favour
+    if favour is None and lessons.ordered:
+        favour = sizes**-_RATING_POWER
+    elif favour is None:
+        blended = np.tensordot(strengths.astype(np.float32), scores, 1) + shift[:, None]
+        held = link.probabilities(blended)
+        favour = balanced_odds(held) if link.several else balanced_favour(held, sizes)
+
+    knows_foreign, foreign_bias = _foreign_test(knowledge, sources, log_lengths[:, 0])
     scorer = Scorer(
         characters,
-        as_stored(table),
-        np.r_[slope * model.bias + shift, foreign_bias[0]],
-        np.r_[slope * model.extra_weights[0], foreign_bias[1]],
+        _table(model, terms, vectors, knowledge, knows_foreign, n_jobs),
+        np.r_[model.bias + shift, foreign_bias[0]],
+        np.r_[model.extra_weights[0], foreign_bias[1]],
         favour,
+        link.several,
     )
     return Fitted(scorer, terms.words, text_frequency(terms.counts)[: len(terms.words)])
 
 
-def as_stored(table: TermTable) -> TermTable:
-    """Round to the precision of the model file, so that saving changes no prediction."""
-    values = (np.rint(table.values / _WEIGHT_STEP) * _WEIGHT_STEP).clip(-1e4, 1e4)
-    # By key, because the order of first appearance would spell out the training texts.
-    order = np.argsort(table.index.keys)
-    keys = KeyIndex(table.index.keys[order])
-    return TermTable(keys, values[order].astype(np.float16), table.negators)
+def _text_weights(lessons: Lessons, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each text's weight in the loss, and the shift of the scores that undoes the classes' part."""
+    if lessons.several:  # Two classes' scores move apart twice as fast as one label's moves.
+        return 2.0 * lessons.weights, np.zeros(len(sizes))
+    favour = sizes**-_BALANCING_POWER if lessons.favour is None else lessons.favour
+    favour = favour / np.average(favour @ lessons.targets, weights=lessons.weights)
+    # The more classes there are, the further a text's own must rise above the rest.
+    reach = np.sqrt(len(sizes) / 2)
+    return reach * lessons.weights * (favour @ lessons.targets), -np.log(favour)
+
+
+def _table(
+    model: AdditiveModel,
+    terms: Terms,
+    vectors: SubwordVectors | None,
+    knowledge: Knowledge | None,
+    knows_foreign: bool,
+    n_jobs: int | None,
+) -> Weights:
+    """The model's weights, with one more column for the knowledge's test for other languages."""
+
+    def widened(values: np.ndarray) -> np.ndarray:
+        return np.pad(np.ascontiguousarray(values, dtype=np.float32), ((0, 0), (0, 1)))
+
+    own = TermTable(model.table.index, widened(model.table.values), terms.negators)
+    if vectors is None:
+        return as_stored(own)
+    sources = [Source(vectors, widened(model.source_weights[0]))]
+    words = [Words.of(terms.words), Words(vectors.words, vectors.table.index)]
+    if knowledge:
+        sources.append(Source(knowledge.scores, widened(model.source_weights[1])))
+        sources[-1].weights[-1, -1] = knows_foreign
+        words.append(knowledge.words)
+    if len(model.bias) > _MOST_FOLDED_CLASSES:
+        return Apart(as_stored(own), sources)
+    folding = Folding(Apart(own, sources), words, n_jobs)
+    return folding.whole() if len(terms.lengths) >= _SLOW_FIT_TEXTS else folding
 
 
 def _sources(
@@ -111,7 +167,8 @@ def _sources(
     sources = []
     if vectors:
         features = np.vstack([vectors.table.sums(chunk).scaled() for chunk in chunks])
-        sources.append(TableFeatures(vectors.table, features, _VECTOR_SCALE))
+        scale = _VECTOR_SCALE * float(np.clip(len(features) / 300, 1, 20)) ** -0.17
+        sources.append(TableFeatures(vectors.table, features, scale))
     if knowledge:
         features = np.vstack([knowledge.held_out_scores(chunk) for chunk in chunks])
         scale = np.r_[np.full(features.shape[1] - 1, _SCORE_SCALE), 0]
@@ -119,22 +176,24 @@ def _sources(
     return sources
 
 
-def _foreign_column(
+def _foreign_test(
     knowledge: Knowledge | None, sources: list[TableFeatures], log_lengths: np.ndarray
-) -> tuple[np.ndarray | None, tuple[float, float]]:
+) -> tuple[bool, tuple[float, float]]:
     """The knowledge's test for other languages, unless the training texts themselves fail it."""
     if knowledge:
         bias, length_weight = knowledge.foreign_bias
         looks_foreign = sources[-1].features[:, -1] + bias + length_weight * log_lengths > 0
         if looks_foreign.mean() <= _MOST_FOREIGN:
-            return knowledge.scores.values[:, -1], knowledge.foreign_bias
-    return None, (_NEVER_FOREIGN, 0.0)
+            return True, knowledge.foreign_bias
+    return False, (_NEVER_FOREIGN, 0.0)
 
 
 def _held_out_folds(texts: list[str], targets: np.ndarray, seed: int) -> np.ndarray:
     """(fold, text): which texts each fold leaves out."""
-    splits = inner_folds(texts, targets.argmax(axis=0), 4, seed)
-    held_out = np.zeros((len(splits), len(texts)), dtype=bool)
+    most = 2 * _FOLDS * _HELD_OUT_TEXTS
+    splits = inner_folds(texts, targets.argmax(axis=0), _FOLDS, seed, most)
+    splits = splits[: math.ceil(_FOLDS * _HELD_OUT_TEXTS / len(texts))]
+    held_out = np.zeros((max(len(splits), 1), len(texts)), dtype=bool)
     for fold, (_, tested) in enumerate(splits):
         held_out[fold, tested] = True
-    return held_out if len(texts) < _MANY_TEXTS else held_out[:1]
+    return held_out

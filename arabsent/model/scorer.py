@@ -7,8 +7,8 @@ import numpy as np
 
 from arabsent.archive.checks import checked_array
 from arabsent.compiled import kernel
-from arabsent.features.key_index import KeyIndex, key_gaps
-from arabsent.features.term_table import TermTable, length_scale
+from arabsent.features.term_table import length_scale
+from arabsent.model.folding import Weights, export_weights, restore_weights
 from arabsent.text.characters import CharacterTables
 from arabsent.text.normalizing import Tokens, check_featuriser
 
@@ -39,16 +39,19 @@ class Scorer:
     """
 
     characters: CharacterTables
-    table: TermTable
+    table: Weights
     bias: np.ndarray
     length_weight: np.ndarray  # Multiplies log(1 + tokens).
     favour: np.ndarray  # Multiplies the probabilities when the label is chosen.
+    several: bool = False  # Whether a text has any number of labels, each judged on its own.
 
     def probabilities(self, tokens: Tokens) -> np.ndarray:
         """Texts by classes, calibrated."""
         sums, lengths, unknown = self.table.sums(tokens)
         result = np.empty((len(sums), len(self.favour)))
-        _probabilities(sums, lengths, unknown, self.bias, self.length_weight, self.favour, result)
+        _probabilities(
+            sums, lengths, unknown, self.bias, self.length_weight, self.favour, self.several, result
+        )
         return result
 
     def pushes(self, tokens: Tokens) -> np.ndarray:
@@ -61,32 +64,27 @@ class Scorer:
         return {
             "featuriser": self.characters.featuriser,
             "characters": self.characters.export_state(),
-            "negators": self.table.negators.keys.astype(np.uint32),
-            "key_gaps": key_gaps(self.table.index.keys),
-            "weights": self.table.values.astype(np.float16).T,
+            **export_weights(self.table),
             "bias": self.bias,
             "length_weight": self.length_weight,
             "favour": self.favour,
+            "several": self.several,
         }
 
     @classmethod
     def from_state(cls, state: dict[str, Any], classes: int) -> "Scorer":
         """Restore a scorer, if its arrays fit each other."""
         check_featuriser(state["featuriser"])
-        table = TermTable(
-            KeyIndex(np.cumsum(checked_array(state["key_gaps"], np.uint32, (None,)))),
-            checked_array(state["weights"], np.float16, (classes + 1, None)).T,
-            KeyIndex(checked_array(state["negators"], np.uint32, (None,))),
-        )
         favour = checked_array(state["favour"], np.float64, (classes,))
         if (favour <= 0).any():
             raise ValueError("a class's favour is not positive")
         return cls(
             CharacterTables.from_state(state["characters"]),
-            table,
+            restore_weights(state, classes + 1),
             checked_array(state["bias"], np.float64, (classes + 1,)),
             checked_array(state["length_weight"], np.float64, (classes + 1,)),
             favour,
+            bool(state.get("several")),
         )
 
 
@@ -98,6 +96,7 @@ def _probabilities(
     bias: np.ndarray,
     length_weight: np.ndarray,
     favour: np.ndarray,
+    several: bool,
     result: np.ndarray,
 ) -> None:
     classes = len(favour)
@@ -110,14 +109,18 @@ def _probabilities(
             foreign = sums[text, column] * scale + bias[column] + length_weight[column] * log_length
             if column < classes:
                 result[text, column], top = foreign, max(top, foreign)
+        readable = min(1.0, 2 - 2 * unknown[text]) if lengths[text] else 0.0
+        # Sharpened, and leaning to doubt: needless doubt costs less than a confident guess.
+        trust = max(readable / (1 + np.exp(2 * (foreign + 1))), _LEAST_TRUST)
+        if several:  # Here doubt leads towards no label.
+            for column in range(classes):
+                result[text, column] = trust / (1 + np.exp(-result[text, column]))
+            continue
+
         total = 0.0
         for column in range(classes):
             result[text, column] = np.exp(result[text, column] - top)
             total += result[text, column]
-
-        readable = min(1.0, 2 - 2 * unknown[text]) if lengths[text] else 0.0
-        # Sharpened, and leaning to doubt: needless doubt costs less than a confident guess.
-        trust = max(readable / (1 + np.exp(2 * (foreign + 1))), _LEAST_TRUST)
         for column in range(classes):
             own = result[text, column] / total
             result[text, column] = trust * own + (1 - trust) * undecided[column]

@@ -1,4 +1,4 @@
-"""Softmax regression on very many sparse features and a few dense ones, for many folds at once.
+"""Logistic regression on very many sparse features and a few dense ones, for many folds at once.
 
 The sparse features enter only through their kernel, so the unknowns are one number for each text
 and class. Folds are extra columns of the same matrix products, which makes them nearly free.
@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit
 
 # Roughly the loss's curvature in the directions that the sparse features leave unexplained.
 _CURVATURE = 0.02
@@ -30,6 +31,26 @@ def softmax(scores: np.ndarray) -> np.ndarray:
     return exponentials / exponentials.sum(axis=0)
 
 
+class Link(NamedTuple):
+    """How scores become probabilities. With `several` labels a text, each is judged on its own."""
+
+    several: bool = False
+
+    def probabilities(self, scores: np.ndarray) -> np.ndarray:
+        """The classes run along the first axis."""
+        return expit(scores) if self.several else softmax(scores)
+
+    def losses(self, probabilities: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        """Each text's log loss."""
+        logs = targets * np.log(probabilities + _TINY)
+        if self.several:
+            logs += (1 - targets) * np.log(1 - probabilities + _TINY)
+        return -logs.sum(axis=0)
+
+
+ONE_LABEL = Link()
+
+
 def solve(
     kernel: Callable[[np.ndarray], np.ndarray],
     dense: np.ndarray,
@@ -38,6 +59,7 @@ def solve(
     iterations: int,
     partial: bool = False,
     absent: np.ndarray | None = None,
+    link: Link = ONE_LABEL,
 ) -> Solution:
     """Minimise the weighted log loss plus half the squared weights, by conjugate gradients.
 
@@ -58,7 +80,7 @@ def solve(
     last_kernel_slope = last_dense_descent = np.zeros(1, dtype=np.float32)
     last_size = np.full(1, np.inf, dtype=np.float32)
     for _ in range(iterations):
-        probabilities = softmax(scores)
+        probabilities = link.probabilities(scores)
         due = targets * (probabilities + _TINY) if partial else targets
         due = due / due.sum(axis=0) if partial else due
         errors = (probabilities - due) * weights
@@ -76,7 +98,7 @@ def solve(
         change = kernel_step + _times(dense_step, dense.T)
         penalty_slope = _dot(duals, kernel_step) + _dot(dense_weights, dense_step)
         penalty_curve = _dot(step, kernel_step) + _dot(dense_step, dense_step)
-        length = _line_search(scores, change, due, weights, penalty_slope, penalty_curve)
+        length = _line_search(scores, change, due, weights, penalty_slope, penalty_curve, link)
         scores += length * change
         duals += length * step
         dense_weights += length * dense_step
@@ -90,15 +112,17 @@ def _line_search(
     weights: np.ndarray,
     penalty_slope: np.ndarray,
     penalty_curve: np.ndarray,
+    link: Link,
 ) -> np.ndarray:
     """How far each fold should go: Newton's method, kept inside what is known of the minimum."""
     length = low = np.zeros_like(penalty_slope)
     high = np.full_like(length, np.inf)
     due_change = (due * change).sum(axis=0)
     for _ in range(2):
-        weighted = softmax(scores + length * change) * change
+        weighted = link.probabilities(scores + length * change) * change
         mean = weighted.sum(axis=0)
-        variance = np.maximum((weighted * change).sum(axis=0) - mean * mean, 0)
+        squared_mean = (weighted * weighted).sum(axis=0) if link.several else mean * mean
+        variance = np.maximum((weighted * change).sum(axis=0) - squared_mean, 0)
         slope = _dot((mean - due_change)[None], weights) + penalty_slope + length * penalty_curve
         curve = _dot(variance[None], weights) + np.maximum(penalty_curve, _TINY)
         low, high = np.where(slope < 0, length, low), np.where(slope < 0, high, length)
