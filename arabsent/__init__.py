@@ -30,6 +30,7 @@ _HOMES = {
     "distill": "jobs.distilling",
     # What they take, and what they raise.
     "read_table": "tables",
+    "no_guard": "tables",
     "Table": "tables",
     "Reading": "tables",
     "load_corpus": "corpus.loading",

@@ -22,6 +22,7 @@ _CHARACTERS_SHOWN = 80
     type=click.Path(),
     help="Write the disputed rows to this file; its extension sets the format.",
 )
+@options.no_guard
 @click.option("--all-rows", is_flag=True, help="Write every row with its majority label.")
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 @click.option(

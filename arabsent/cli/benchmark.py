@@ -63,7 +63,7 @@ def command(
         **{name: choices.pop(name) for name in parts},
     )
     for output in outputs:
-        check_results_output(output, *sources, *choices["tests"])
+        check_results_output(output, sources, choices["tests"], pipelines, choices["data_dir"])
     results = results_in_flags(benchmark(sources, pipelines, **choices))
     click.echo(as_text(results))
     if all(result.error for result in results):

@@ -5,9 +5,7 @@ import gc
 import io
 import logging
 import os
-import signal
 import sys
-import threading
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -17,6 +15,7 @@ from typing import Any
 
 import click
 
+from arabsent.cli.signals import unwinding_on_signals
 from arabsent.errors import Notice, Remark, Setting
 
 
@@ -35,11 +34,7 @@ def console() -> Iterator[None]:
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
 
-        if threading.current_thread() is threading.main_thread():
-            for name in ("SIGTERM", "SIGHUP"):
-                number = getattr(signal, name, None)  # Windows has no SIGHUP.
-                if number and signal.getsignal(number) == signal.SIG_DFL:  # nohup ignores it.
-                    undo.callback(signal.signal, number, signal.signal(number, _unwind))
+        undo.enter_context(unwinding_on_signals())
         yield
 
 
@@ -102,11 +97,6 @@ class _Notes(logging.Handler):
             self._said.add(line)
             wipe_progress_bar = "\r\x1b[K" if sys.stderr.isatty() else ""
             click.echo(wipe_progress_bar + line, err=True)
-
-
-def _unwind(number: int, _: Any) -> None:
-    """Leave through every `finally`, so that unfinished files are removed."""
-    sys.exit(128 + number)
 
 
 def results_in_flags(results: list[Any]) -> list[Any]:

@@ -14,6 +14,7 @@ from arabsent.cli import options
     type=click.Path(),
     help="Also write the one named dataset as a table of text, label and split.",
 )
+@options.no_guard
 @options.data_dir
 def command(
     names: tuple[str, ...], everything: bool, output: str | None, data_dir: str | None

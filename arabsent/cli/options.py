@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from arabsent.tables.reading_options import FORMATS, QUOTES, Reading
+from arabsent.tables.reading_options import FORMATS, INPUT_FORMATS, QUOTES, Reading
 
 if TYPE_CHECKING:
     from arabsent.tables import Table
@@ -32,7 +32,14 @@ def together(*decorators: Decorator) -> Decorator:
     return decorate
 
 
-_FILE = click.Path(exists=True, dir_okay=False, allow_dash=True)
+def _write_without_guard(context: click.Context, _: click.Parameter, given: bool) -> None:
+    if given:
+        from arabsent.tables import no_guard
+
+        context.with_resource(no_guard())
+
+
+_FILE = click.Path(exists=True, allow_dash=True)
 
 input_file = click.argument("file", type=_FILE)
 texts = click.option(
@@ -49,11 +56,22 @@ output_format = click.option(
     metavar="FORMAT",
     help="The output's format, where no extension gives it.  [default: the input's]",
 )
-output_table = click.option(
-    "-o",
-    "--output",
-    type=click.Path(),
-    help="The file to write; its extension sets the format.  [default: standard output]",
+no_guard = click.option(
+    "--no-guard",
+    is_flag=True,
+    expose_value=False,
+    callback=_write_without_guard,
+    help="Write CSV for programs: no apostrophe before a cell that starts with = + - or @, and no "
+    "byte order mark. A spreadsheet may run such a cell.",
+)
+output_table = together(
+    click.option(
+        "-o",
+        "--output",
+        type=click.Path(),
+        help="The file to write; its extension sets the format.  [default: standard output]",
+    ),
+    no_guard,
 )
 file_or_texts_to_table = together(
     click.argument("file", type=_FILE, required=False), texts, output_table, output_format
@@ -123,9 +141,9 @@ _FILE_OPTIONS = (
     ),
     click.option(
         "--format",
-        type=click.Choice(FORMATS, case_sensitive=False),
+        type=click.Choice(INPUT_FORMATS, case_sensitive=False),
         metavar="FORMAT",
-        help=f"The input's format: {', '.join(FORMATS)}. txt is one text a line.",
+        help=f"The input's format: {', '.join(INPUT_FORMATS)}. txt is one text a line.",
     ),
     click.option("--encoding", metavar="NAME", help="The input's encoding, such as cp1256."),
     click.option(

@@ -23,6 +23,7 @@ from arabsent.tables.reading_options import STANDARD_STREAM, Reading
     "[default: standard output]",
 )
 @options.output_format
+@options.no_guard
 @click.option("--explain", is_flag=True, help="Add the words that pushed each label, and how far.")
 @options.scheduler
 @options.reading("text")

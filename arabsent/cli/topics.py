@@ -14,6 +14,7 @@ from arabsent.tables.reading_options import Reading
     type=click.Path(),
     help="Also write every row with its topic and theme; the extension sets the format.",
 )
+@options.no_guard
 @options.topic_count
 @click.option(
     "--clusterer",

@@ -46,7 +46,7 @@ def clean_file(
     check_table_output(output, file)
     check_table_output(dropped, file)
     if dropped is not None and Path(dropped).resolve() == Path(output or "-").resolve():
-        raise ArabsentError("The kept and the dropped rows need different files.")
+        raise ArabsentError("The kept and the dropped rows need different files.", "outputs_clash")
     cleaner = cleaner or Cleaner()
     before = cleaner.counts.copy()
     with open_table(file, reading) as source, ExitStack() as stack:

@@ -5,7 +5,6 @@ import logging
 import os
 import shutil
 import tempfile
-from collections import Counter
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
@@ -14,19 +13,20 @@ from typing import Any
 from arabsent import __version__
 from arabsent.archive import model_path
 from arabsent.asking import LoadedModel
-from arabsent.errors import ArabsentError, Notice
+from arabsent.atomic import check_writable, put_in_place
+from arabsent.errors import ArabsentError, ArabsentWarning, Notice
 from arabsent.jobs.scoring import Labeller, Models, Summary, load_models, named_models
+from arabsent.jobs.scoring_receipts import BOOKKEEPING, Receipt
 from arabsent.running.cluster import check_scheduler, open_pool
 from arabsent.running.pool import Failure
 from arabsent.running.progress import progress_bar
-from arabsent.running.resuming import SavedWork, file_stamp, fingerprint
-from arabsent.tables import AUTOMATIC, FilePath, Reading, add_columns
+from arabsent.running.resuming import file_stamp, fingerprint
+from arabsent.tables import AUTOMATIC, FilePath, Reading, add_columns, collected_notices, no_guard
+from arabsent.tables.guard import is_guarding
+from arabsent.tables.notices import tell
 from arabsent.tables.reading_options import EXTENSIONS, FORMATS, extension_of
 
 log = logging.getLogger(__name__)
-
-# Inside the output folder: a receipt for each finished file, and the drafts of unfinished ones.
-BOOKKEEPING = ".arabsent"
 
 
 def score_files(
@@ -41,8 +41,9 @@ def score_files(
 ) -> Summary:
     """Score each file into a file of the same name in `folder`.
 
-    A file is skipped if it was scored before with the same models and options, and neither it nor
-    its output has changed. One that cannot be read does not stop the others; the error follows.
+    A file is skipped if it was scored before with the same models and options, and has not
+    changed. One that cannot be read does not stop the others; the error follows. Only a file's own
+    earlier output is ever replaced, and not if it was edited since.
 
     Parameters
     ----------
@@ -65,23 +66,27 @@ def score_files(
     check_scheduler(scheduler)
     folder = Path(folder).resolve()
     if folder.is_file() or (extension_of(folder) in EXTENSIONS and not folder.is_dir()):
-        raise ArabsentError(f"Several files are scored into a folder, and {folder} is not one.")
+        wording = "Several files are scored into a folder, and {output} is not one."
+        raise ArabsentError(wording, "output_is_no_folder", output=folder)
     models = named_models(models)
-    targets = _targets(_find_files(paths, folder), folder, format)
-    labeller = Labeller(load_models(models), explain)
-    settings = fingerprint(__version__, reading, explain, *map(_model_stamp, models.items()))
+    receipts = _receipts(_find_files(paths), folder, format)
+    labeller, guard = Labeller(load_models(models), explain), is_guarding.get()
+    stamps = map(_model_stamp, models.items())
+    settings = fingerprint(__version__, reading, explain, guard, *stamps)
 
     summary, waiting = Summary(), {}
-    for source, name in targets.items():
+    for source, receipt in receipts.items():
         # Stamped before reading, in case the input changes meanwhile.
-        inputs = fingerprint(settings, str(source), file_stamp(source))
-        target, receipt = folder / name, SavedWork(_receipt_path(folder, name), inputs)
-        if earlier := _earlier_summary(receipt, target):
+        inputs = fingerprint(settings, file_stamp(source))
+        if earlier := receipt.summary(inputs):
             summary.add(earlier)
+            if receipt.is_edited():
+                wording = "{output} was changed after it was written, and is left as it is."
+                tell(ArabsentWarning(wording, "output_edited", output=receipt.target))
         else:
-            waiting[str(source)] = source, target, receipt
-    if len(waiting) < len(targets):
-        log.info(f"Finished earlier, and not redone: {len(targets) - len(waiting):,} files.")
+            waiting[str(source)] = source, receipt, inputs
+    if len(waiting) < len(receipts):
+        log.info(f"Finished earlier, and not redone: {len(receipts) - len(waiting):,} files.")
 
     failures = []
     (folder / BOOKKEEPING).mkdir(parents=True, exist_ok=True)
@@ -92,7 +97,7 @@ def score_files(
         progress_bar("Scoring", "files", len(waiting)) as bar,
     ):
         Path(drafts).chmod(folder.stat().st_mode)
-        score = partial(_score, labeller.models, reading, explain, Path(drafts))
+        score = partial(_score, labeller.models, reading, explain, guard, Path(drafts))
         for path, result in pool.call_each(score, waiting):
             bar.update()
             if isinstance(result, Failure):
@@ -100,14 +105,18 @@ def score_files(
                 failures.append(Notice("{path}{reason}", path=named, reason=result.reason))
                 log.warning(failures[-1])
             else:
-                summary.add(result)
+                scored, notices = result
+                summary.add(scored)
+                for notice in notices:
+                    tell(notice)
+                log.info(f"{waiting[path][1].target}: {scored.rows:,} rows.")
     if failures:
         raise ArabsentError(
             "{failed:,} of {files:,} files were not scored. Mend them and run this again; the "
             "others will not be redone. The first: {first}",
             "files_not_scored",
             failed=len(failures),
-            files=len(targets),
+            files=len(receipts),
             first=min(failures, key=str),
         )
     return summary
@@ -117,38 +126,39 @@ def _score(
     models: list[LoadedModel],
     reading: Reading,
     explain: bool,
+    guard: bool,
     drafts: Path,
     source: Path,
-    target: Path,
-    receipt: SavedWork,
-) -> Summary:
+    receipt: Receipt,
+    inputs: str,
+) -> tuple[Summary, list[Notice]]:
     """Score one file, here or on a worker, and leave its receipt."""
+    target = receipt.target
+    target.parent.mkdir(parents=True, exist_ok=True)
+    _check_replaceable(receipt)
     draft = drafts / f"{os.urandom(8).hex()}{''.join(target.suffixes[-2:])}"
     labeller = Labeller(models, explain)
-    add_columns(source, draft, labeller, reading)
-    target.parent.mkdir(parents=True, exist_ok=True)
+    with collected_notices() as notices, no_guard(not guard):
+        add_columns(source, draft, labeller, reading)
     if target.exists():
         shutil.copymode(target, draft)  # A private file stays private.
-    draft.replace(target)
-    receipt.save(vars(labeller.summary) | {"output": file_stamp(target)})
-    log.info(f"{target}: {labeller.summary.rows:,} rows.")
-    return labeller.summary
+    receipt.announce(source, draft)
+    put_in_place(draft, target)
+    receipt.finish(inputs, labeller.summary)
+    return labeller.summary, notices
 
 
-def _earlier_summary(receipt: SavedWork, target: Path) -> Summary | None:
-    """The summary of an earlier run, if its output still stands."""
-    saved = receipt.load()
-    if not (saved and target.is_file() and tuple(saved["output"]) == file_stamp(target)):
-        return None
-    labels = {name: Counter(counts) for name, counts in saved["labels"].items()}
-    return Summary(saved["rows"], saved["without_text"], labels)
+def _check_replaceable(receipt: Receipt) -> None:
+    check_writable(receipt.target)
+    if receipt.is_edited():
+        raise ArabsentError(
+            "{output} was changed after it was written. Move it or delete it, to have it redone.",
+            "output_edited",
+            output=receipt.target,
+        )
 
 
-def _receipt_path(folder: Path, name: Path) -> Path:
-    return folder / BOOKKEEPING / f"{name}.receipt"
-
-
-def _find_files(paths: Iterable[FilePath], folder: Path) -> list[Path]:
+def _find_files(paths: Iterable[FilePath]) -> list[Path]:
     found: list[Path] = []
     for path in map(Path, paths):
         if path.is_file():  # Even if its name holds brackets.
@@ -160,38 +170,66 @@ def _find_files(paths: Iterable[FilePath], folder: Path) -> list[Path]:
         if not path.is_file():  # Hidden files, and the locks that Excel leaves, are not tables.
             matches = [m for m in matches if m.is_file() and not m.name.startswith((".", "~$"))]
         if not matches:
-            raise ArabsentError(f"No file matches {path}.")
+            raise ArabsentError("No file matches {path}.", "no_file", path=path)
         found += sorted(match.parent.resolve() / match.name for match in matches)
+    return list(dict.fromkeys(found))
+
+
+def _receipts(sources: list[Path], folder: Path, format: str | None) -> dict[Path, Receipt]:
+    """Where each input goes: where it went before, or else where it overwrites nothing."""
+    earlier = Receipt.all_in(folder)
     # A wide pattern also finds the outputs of an earlier run.
-    inputs = [file for file in found if not _is_output(file, folder)]
-    return list(dict.fromkeys(inputs or found))
-
-
-def _is_output(file: Path, folder: Path) -> bool:
-    return file.is_relative_to(folder) and _receipt_path(folder, file.relative_to(folder)).exists()
-
-
-def _targets(sources: list[Path], folder: Path, format: str | None) -> dict[Path, Path]:
-    """Each output's path within the folder. Inputs from several folders keep those apart."""
+    outputs = {receipt.target for receipt in earlier}
+    sources = [source for source in sources if source not in outputs] or sources
     if len({source.drive.casefold() for source in sources}) > 1:
-        raise ArabsentError("The inputs are on several drives. Score one drive's files at a time.")
+        wording = "The inputs are on several drives. Score one drive's files at a time."
+        raise ArabsentError(wording, "several_drives")
+    known = {(receipt.source, receipt.name.name): receipt for receipt in earlier}
+    places = {source: source.with_name(_output_name(source, format)) for source in sources}
+    kept = {s: known[s, place.name] for s, place in places.items() if (s, place.name) in known}
+    places = {source: place for source, place in places.items() if source not in kept}
+    _check_apart(places)
+
     root = Path(os.path.commonpath([source.parent for source in sources]))
-    inputs = {os.path.realpath(source).casefold() for source in sources}
-    targets: dict[Path, Path] = {}
+    inputs, taken = set(map(_identity, sources)), {_identity(r.target) for r in kept.values()}
+    for above in (root, *root.parents):  # Inputs from several folders keep those apart.
+        names = {source: place.relative_to(above) for source, place in places.items()}
+        targets = [folder / name for name in names.values()]
+        for target in targets:
+            if _identity(target) in inputs:
+                wording = "Cannot write {output}: it is one of the inputs."
+                raise ArabsentError(wording, "output_is_input", output=target)
+        if not any(os.path.lexists(target) or _identity(target) in taken for target in targets):
+            if above != root:
+                wording = "Some of these names are taken in {folder}, so the outputs go to {place}."
+                place = folder / root.relative_to(above)
+                tell(ArabsentWarning(wording, "names_taken", folder=folder, place=place))
+            return {s: kept.get(s) or Receipt(folder, names[s]) for s in sources}
+    wording = "Cannot write to {output}: other files have these names. Give another folder."
+    raise ArabsentError(wording, "names_taken", output=folder)
+
+
+def _output_name(source: Path, format: str | None) -> str:
+    extension = extension_of(source)
+    if not format and extension[1:] in FORMATS:
+        return source.name
+    plain = source.with_suffix("") if source.suffix.lower() == ".gz" else source
+    own = EXTENSIONS.get(extension)
+    return f"{plain.stem if own else plain.name}.{format or (own if own in FORMATS else 'csv')}"
+
+
+def _check_apart(places: dict[Path, Path]) -> None:
     taken: dict[str, Path] = {}
-    for source in sources:
-        name, extension = source.relative_to(root), extension_of(source)
-        if format or extension[1:] not in FORMATS:
-            plain = name.with_suffix("") if name.suffix.lower() == ".gz" else name
-            stem = plain.stem if extension in EXTENSIONS else plain.name
-            name = name.with_name(f"{stem}.{format or EXTENSIONS.get(extension, 'csv')}")
-        key = os.path.realpath(folder / name).casefold()  # As Windows and macOS compare names.
-        if key in inputs:
-            raise ArabsentError(f"Cannot write {folder / name}: it is one of the inputs.")
-        if taken.setdefault(key, source) != source:
-            raise ArabsentError(f"Both {taken[key]} and {source} would be written to {name}.")
-        targets[source] = name
-    return targets
+    for source, place in places.items():
+        if (first := taken.setdefault(str(place).casefold(), source)) != source:
+            wording = "Both {first} and {second} would be written to {name}."
+            raise ArabsentError(
+                wording, "outputs_clash", first=first, second=source, name=place.name
+            )
+
+
+def _identity(path: Path) -> str:
+    return os.path.realpath(path).casefold()  # As Windows and macOS compare names.
 
 
 def _model_stamp(named: tuple[str, Any]) -> Any:

@@ -117,8 +117,7 @@ def train(
 
 
 def _check_model_output(output: Any, source: Any, pipeline: Pipeline) -> None:
-    vector_files = [v for k, v in pipeline.get_params().items() if k.endswith("__vectors")]
-    check_output(output, source, *(v for v in vector_files if isinstance(v, str | os.PathLike)))
+    check_output(output, source, pipeline)
     if os.fspath(output) in SHIPPED_MODELS:
         raise ArabsentError(
             f"{output} always means the shipped model. Write yours to {output}.arabsent."

@@ -8,6 +8,7 @@ from arabsent.tables.reading_options import AUTOMATIC, FilePath, Reading
 if TYPE_CHECKING:
     from arabsent.tables.columns import find_column, named_column
     from arabsent.tables.extending import add_columns
+    from arabsent.tables.guard import no_guard
     from arabsent.tables.labels import Labelled, read_labelled
     from arabsent.tables.notices import collected_notices
     from arabsent.tables.reading import open_table, read_table
@@ -18,9 +19,11 @@ if TYPE_CHECKING:
 __all__ = [
     "AUTOMATIC", "FilePath", "Labelled", "Reading", "Table", "Upload", "add_columns",
     "check_output", "check_table_output", "collected_notices", "find_column", "named_column",
-    "open_table", "read_labelled", "read_table", "table_writer", "write_table",
+    "no_guard", "open_table", "read_labelled", "read_table", "table_writer", "write_table",
 ]  # fmt: skip
-_MODULES = ("notices", "table", "sources", "columns", "reading", "writing", "labels", "extending")
+_MODULES = (
+    "notices", "table", "guard", "sources", "columns", "reading", "writing", "labels", "extending",
+)  # fmt: skip
 
 
 def __getattr__(name: str) -> Any:

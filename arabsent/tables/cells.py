@@ -64,7 +64,7 @@ def cell_text(cell: Any) -> str:
         return " + ".join(map(str, cell))
     if isinstance(cell, dict | list):
         return as_json(cell)
-    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e16:
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e21:
         return str(int(cell))  # The label 1.0 is the label 1.
     if isinstance(cell, bytes):
         return cell.decode(errors="backslashreplace")

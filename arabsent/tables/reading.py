@@ -6,12 +6,21 @@ from contextlib import ExitStack, contextmanager
 
 from arabsent.errors import ArabsentError, ArabsentWarning, Setting, check_choice
 from arabsent.tables.notices import collected_notices, tell
+from arabsent.tables.readers.arff import ARFF_START, read_arff
 from arabsent.tables.readers.delimited import read_delimited
 from arabsent.tables.readers.dialect import is_table
+from arabsent.tables.readers.folder import read_folder
 from arabsent.tables.readers.json_cursor import SCRIPT_START
 from arabsent.tables.readers.json_records import read_json
+from arabsent.tables.readers.labelled_lines import (
+    find_labels,
+    is_fasttext,
+    read_labelled_lines,
+    split_fasttext,
+)
 from arabsent.tables.readers.text import Text, read_lines
-from arabsent.tables.reading_options import AUTOMATIC, EXTENSIONS, FORMATS, Reading
+from arabsent.tables.readers.whatsapp import chat_style, read_whatsapp
+from arabsent.tables.reading_options import AUTOMATIC, EXTENSIONS, INPUT_FORMATS, Reading
 from arabsent.tables.sources import Bytes, Input, name_of, open_bytes
 from arabsent.tables.table import Table
 
@@ -77,7 +86,7 @@ def open_table(path: Input, reading: Reading = AUTOMATIC) -> Iterator[OpenTable]
 
 
 def read_table(path: Input, reading: Reading = AUTOMATIC) -> Table:
-    """Read a whole file, an `Upload` or standard input (`"-"`)."""
+    """Read a whole file, a folder of classes, an `Upload` or standard input (`"-"`)."""
     with open_table(path, reading) as source:
         return Table.concat(source)
 
@@ -96,14 +105,16 @@ def _naming(name: str) -> Iterator[None]:
 
 def _open(content: Bytes, reading: Reading) -> tuple[str, Iterator[Table]]:
     if reading.format is not None:
-        check_choice("format", reading.format, FORMATS)
+        check_choice("format", reading.format, INPUT_FORMATS)
+    if content.folder:
+        return "csv", read_folder(content.folder, content, reading.encoding)
     if not content.head:
         raise ArabsentError("it is empty.", "empty_file")
     if content.head.startswith(_NOT_TABLES):
         raise ArabsentError(
             "it is not a table. The formats are {formats}.",
             "not_a_table",
-            formats=", ".join(FORMATS),
+            formats=", ".join(INPUT_FORMATS),
         )
     # Exports often have the wrong extension, and the first bytes of these formats do not lie.
     signed = [name for start, name in _SIGNATURES.items() if content.head.startswith(start)]
@@ -125,20 +136,43 @@ def _open(content: Bytes, reading: Reading) -> tuple[str, Iterator[Table]]:
         return format, read_parquet(content)
 
     text = Text(content, reading.encoding)
-    if reading.format is None and format in (None, "txt"):
-        format = _text_format(text, reading, has_extension=format is not None)
-    if format in ("json", "jsonl"):
-        return format, read_json(text, reading, lines=format == "jsonl")
-    if format in ("csv", "tsv"):
-        return format, read_delimited(text, reading)
+    if reading.format is None:
+        format = _text_format(text, reading, format)
+        is_described = (reading.delimiter, reading.header_row, reading.quotes) != (None,) * 3
+        if format in ("txt", "csv", "tsv") and not is_described:
+            found = find_labels(text.sample)
+            if found and not found.is_csv and (format == "txt" or found.is_ragged):
+                return "csv", read_labelled_lines(text, found.split)
+            format = "csv" if found and format == "txt" else format
+    match format:
+        case "json" | "jsonl":
+            return format, read_json(text, reading, lines=format == "jsonl")
+        case "csv" | "tsv":
+            return format, read_delimited(text, reading)
+        case "whatsapp":
+            return format, read_whatsapp(text)
+        case "fasttext":
+            return format, read_labelled_lines(text, split_fasttext)
+        case "arff":
+            return format, read_arff(text)
     return "txt", read_lines(text)
 
 
-def _text_format(text: Text, reading: Reading, has_extension: bool) -> str:
-    script = SCRIPT_START.match(text.sample)
-    if _JSON_START.match(text.sample, script.end() if script else 0):
+def _text_format(text: Text, reading: Reading, by_extension: str | None) -> str:
+    """The format of a text file. Only `.txt` and unknown extensions leave it open."""
+    sample = text.sample
+    if by_extension not in (None, "txt"):
+        return by_extension
+    script = SCRIPT_START.match(sample)
+    if _JSON_START.match(sample, script.end() if script else 0):
         return "jsonl"
-    described = reading.delimiter is not None or reading.header_row
-    if described or is_table(text.sample, named_header=not has_extension):
-        return "tsv" if "\t" in text.sample[:1000] else "csv"
-    return "txt"
+    if reading.delimiter is None and not reading.header_row:
+        if ARFF_START.match(sample):
+            return "arff"
+        if is_fasttext(sample):
+            return "fasttext"
+        if chat_style(sample):
+            return "whatsapp"
+        if not is_table(sample, named_header=by_extension is None):
+            return "txt"
+    return "tsv" if "\t" in sample[:1000] else "csv"

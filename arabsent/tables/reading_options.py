@@ -8,8 +8,9 @@ FilePath = str | os.PathLike[str]
 
 STANDARD_STREAM = "-"
 FORMATS = ("csv", "tsv", "txt", "xlsx", "jsonl", "json", "parquet")
+INPUT_FORMATS = (*FORMATS, "whatsapp", "fasttext", "arff")
 EXTENSIONS = {f".{name}": name for name in FORMATS} | {
-    ".tab": "tsv", ".ndjson": "jsonl", ".js": "json", ".pq": "parquet",
+    ".tab": "tsv", ".ndjson": "jsonl", ".js": "json", ".pq": "parquet", ".arff": "arff",
     ".xlsm": "xlsx", ".xlsb": "xlsx", ".xls": "xlsx", ".ods": "xlsx",
 }  # fmt: skip
 QUOTES = ("csv", "plain")
@@ -30,8 +31,9 @@ class Reading:
         A column's name, or its number from 1.
     sheet : str, optional
         A sheet's name, or its number from 1.
-    format : {"csv", "tsv", "txt", "xlsx", "jsonl", "json", "parquet"}, optional
-        Overrides the extension. `"txt"` is one text a line, whatever the lines hold.
+    format : str, optional
+        Overrides the extension: csv, tsv, txt, xlsx, jsonl, json, parquet, whatsapp, fasttext or
+        arff. `"txt"` is one text a line, whatever the lines hold.
     encoding : str, optional
         Any encoding that Python knows.
     delimiter : str, optional

@@ -123,7 +123,7 @@ class Table:
         columns = {
             name: [column[row] for row in positions.tolist()]
             if isinstance(column, list)
-            else column.take(positions)
+            else _take(column, positions)
             for name, column in self.columns.items()
         }
         return type(self)(columns, self.headings)
@@ -150,6 +150,14 @@ def is_text(column: Column) -> bool:
     return not isinstance(column, list) and column.type in (pa.string(), pa.large_string())
 
 
+def _take(column: pa.Array, positions: np.ndarray) -> pa.Array:
+    try:
+        return column.take(positions)
+    except pa.ArrowNotImplementedError:  # As for the string views that Polars may write.
+        rows = [column.slice(row, 1) for row in positions.tolist()] or [column.slice(0, 0)]
+        return pa.concat_arrays([chunk for row in rows for chunk in getattr(row, "chunks", [row])])
+
+
 def _free_name(name: str, taken: Mapping[str, str]) -> str:
     free, number = name, 1
     while free in taken:
@@ -173,9 +181,36 @@ def _as_list(column: Column) -> list[Any]:
         return column
     if is_text(column):  # Several times as fast as to_pylist.
         return column.to_numpy(zero_copy_only=False).tolist()
-    if pa.types.is_timestamp(column.type) and column.type.unit == "ns":  # Else it needs pandas.
-        column = column.cast(pa.timestamp("us", column.type.tz), safe=False)
-    return column.to_pylist()
+    if getattr(column.type, "unit", None) == "ns":  # Else it needs pandas.
+        column = column.cast(_in_microseconds(column.type), safe=False)
+    try:
+        return column.to_pylist()
+    except (OverflowError, ValueError):
+        return list(map(_as_cell, column))
+
+
+def _in_microseconds(type: pa.DataType) -> pa.DataType:
+    if pa.types.is_timestamp(type):
+        return pa.timestamp("us", type.tz)
+    return pa.duration("us") if pa.types.is_duration(type) else pa.time64("us")
+
+
+def _as_cell(cell: pa.Scalar) -> Any:
+    """What Python cannot hold, such as the year 10000, becomes text."""
+    with suppress(OverflowError, ValueError):
+        return cell.as_py()
+    if isinstance(cell, pa.StructScalar):
+        return {key: _as_cell(cell[key]) for key in cell}
+    if isinstance(cell, pa.ListScalar):
+        return list(map(_as_cell, cell.values))
+    return cell.cast(pa.string()).as_py()
+
+
+def cell_bytes(column: pa.Array) -> tuple[np.ndarray, np.ndarray]:
+    """A string array's UTF-8, and where in it each cell starts and the last one ends."""
+    _, offsets, data = column.buffers()
+    starts = np.frombuffer(offsets, np.int32)[column.offset :][: len(column) + 1]
+    return np.frombuffer(data or b"", np.uint8)[starts[0] : starts[-1]], starts - starts[0]
 
 
 def text_array(table: Table, name: str) -> pa.Array:
@@ -187,8 +222,12 @@ def text_array(table: Table, name: str) -> pa.Array:
     else:
         if isinstance(column, pa.ChunkedArray):
             column = column.combine_chunks()
-        if is_text(column) or pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
+        if is_text(column) or pa.types.is_integer(column.type):
             return column.cast(pa.string()).fill_null("")
+        if pa.types.is_floating(column.type):
+            texts = column.cast(pa.string()).fill_null("")
+            if b"+" not in cell_bytes(texts)[0].tobytes():  # Arrow writes a phone as 9.6e+12.
+                return texts
     return strings(table.texts(name))
 
 

@@ -9,7 +9,8 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, suppre
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from arabsent.atomic import atomic_write
+from arabsent.archive.shipped import SHIPPED_MODELS, model_path
+from arabsent.atomic import atomic_write, check_writable
 from arabsent.errors import ArabsentError, Setting
 from arabsent.tables.reading import MOST_BATCH_ROWS
 from arabsent.tables.reading_options import (
@@ -27,7 +28,7 @@ from arabsent.tables.writers.json_records import json_writer
 # A path, an open binary file, or `None` or `"-"` for standard output.
 Output = FilePath | BinaryIO | None
 
-_READ_ONLY_EXTENSIONS = (".xlsm", ".xlsb", ".xls", ".ods")
+_READ_ONLY_EXTENSIONS = (".xlsm", ".xlsb", ".xls", ".ods", ".js", ".arff")
 
 
 def is_path(output: Output) -> bool:
@@ -36,44 +37,42 @@ def is_path(output: Output) -> bool:
 
 
 def check_output(output: Output, *inputs: Any) -> None:
-    """Refuse, before any long work, an output that cannot be written or is one of the inputs."""
-    if not is_path(output):
-        return
-    assert isinstance(output, str | os.PathLike)
-    target = Path(output)
-    if target.is_dir():
-        raise ArabsentError(
-            "Cannot write {output}: it is a folder. Give a file's name.",
-            "output_is_folder",
-            output=output,
-        )
-    folder = target.resolve().parent
-    if not folder.is_dir():
-        raise ArabsentError(
-            "Cannot write {output}: the folder {folder} does not exist.",
-            "no_output_folder",
-            output=output,
-            folder=folder,
-        )
-    if not os.access(folder, os.W_OK) or (target.exists() and not os.access(target, os.W_OK)):
-        raise ArabsentError(
-            "Cannot write {output}: it or its folder is read-only.",
-            "output_read_only",
-            output=output,
-        )
-    for source in inputs:
-        with suppress(OSError, ValueError):  # Either may not exist, or not be a file.
-            if isinstance(source, str | os.PathLike):
-                read = os.fstat(sys.stdin.fileno()) if source == "-" else Path(source).stat()
-                if os.path.samestat(read, target.stat()):
-                    break
-    else:
-        return
-    raise ArabsentError(
-        "Cannot write {output}: it is the input. Give the output another name.",
-        "output_is_input",
-        output=output,
-    )
+    """Refuse, before any long work, an output that cannot be written or is read by that work.
+
+    `inputs` are files, folders and models, or collections and estimators that name any.
+    """
+    if is_path(output):
+        assert isinstance(output, str | os.PathLike)
+        check_writable(output)
+    written = _status(output or STANDARD_STREAM, sys.stdout)  # As after `>> input.csv`.
+    if written and stat.S_ISREG(written.st_mode):
+        for file in _files_named(inputs):
+            if (read := _status(file, sys.stdin)) and os.path.samestat(read, written):
+                raise ArabsentError(
+                    "Cannot write {output}: it is the input, or a file that the work reads. Give "
+                    "the output another name.",
+                    "output_is_input",
+                    output=output if is_path(output) else file,
+                )
+
+
+def _status(file: Any, standard_stream: Any) -> os.stat_result | None:
+    with suppress(OSError, ValueError, TypeError, AttributeError):  # It may not be a file.
+        return os.fstat(standard_stream.fileno()) if file == STANDARD_STREAM else Path(file).stat()
+    return None
+
+
+def _files_named(value: Any) -> Iterator[str | Path]:
+    if isinstance(value, str | os.PathLike):
+        path = model_path(value) if value in SHIPPED_MODELS else os.fspath(value)
+        yield path
+        if path and os.path.isdir(folder := str(path).removeprefix("hf:")):  # noqa: PTH112
+            yield from Path(folder).rglob("*")
+    elif hasattr(value, "get_params"):
+        yield from _files_named(value.get_params(deep=False))
+    elif isinstance(value, list | tuple | dict):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _files_named(each)
 
 
 def check_table_output(output: Output, *inputs: Any) -> None:
@@ -104,7 +103,7 @@ def output_format(path: Any) -> str:
 
 def stream_format(input_format: str) -> str:
     """The format in which an input's rows are printed: its own, if that is text."""
-    return "csv" if input_format in ("xlsx", "parquet") else input_format
+    return input_format if input_format in ("tsv", "txt", "json", "jsonl") else "csv"
 
 
 @contextmanager

@@ -40,7 +40,7 @@ _DOCUMENTS: dict[str, Callable[[Sequence[Result]], str]] = {
 }
 
 
-def check_results_output(path: str | os.PathLike[str], *inputs: str | os.PathLike[str]) -> None:
+def check_results_output(path: str | os.PathLike[str], *inputs: object) -> None:
     """Refuse, before any work is done, a path that `write_results` cannot or must not write."""
     check_output(path, *inputs)
     if Path(path).suffix.lower() not in _DOCUMENTS:

@@ -108,7 +108,40 @@ def test_a_terminated_run_leaves_no_draft_and_keeps_the_earlier_output(tmp_path)
             assert job.poll() is None
             time.sleep(0.02)
         job.terminate()
-        assert job.wait() == 128 + signal.SIGTERM
+        assert job.wait(60) == 128 + signal.SIGTERM
         assert job.stderr.read() == b""
     assert list(tmp_path.iterdir()) == [output]
     assert output.read_text() == "earlier"
+
+
+LOSES_A_SIGNAL = """
+import os, signal, sys, threading, time
+from arabsent.cli.signals import unwinding_on_signals
+
+class Finaliser:
+    def __del__(self):
+        signal.raise_signal(signal.SIGTERM)
+
+def land_here():
+    time.sleep(0.3)
+    signal.pthread_kill(threading.get_ident(), signal.SIGTERM)
+
+with unwinding_on_signals():
+    try:
+        if sys.argv[1] == "in a finaliser":
+            Finaliser()
+        else:
+            threading.Thread(target=land_here).start()
+        os.read(0, 1)
+    finally:
+        time.sleep(0.5)
+        print("cleaned up")
+"""
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows ends a process without telling it.")
+@pytest.mark.parametrize("where", ["in a finaliser", "on another thread"])
+def test_a_terminate_signal_is_never_lost(where):
+    with subprocess.Popen([sys.executable, "-c", LOSES_A_SIGNAL, where], **PIPES) as job:
+        assert job.wait(30) == 128 + signal.SIGTERM
+        assert (job.stdout.read(), job.stderr.read()) == (b"cleaned up\n", b"")

@@ -5,9 +5,9 @@ from pathlib import PureWindowsPath
 import numpy as np
 import pytest
 
-from arabsent.errors import ArabsentError
-from arabsent.jobs.scoring_shards import _targets, score_files
-from arabsent.tables import read_table
+from arabsent.errors import ArabsentError, ArabsentWarning
+from arabsent.jobs.scoring_shards import _receipts, score_files
+from arabsent.tables import no_guard, read_table
 
 
 class ByLength:
@@ -71,10 +71,53 @@ def test_only_what_changed_is_redone(posts, tmp_path, caplog):
     assert redone() == []
     (posts / "1.csv").write_text((posts / "1.csv").read_text().replace("row", "line"))
     (out / "2.csv").unlink()
-    (out / "3.csv").write_text("damaged")
-    assert redone() == ["1.csv", "2.csv", "3.csv"]
+    os.utime(out / "3.csv", (0, 0))  # As a copy of the folder would have it.
+    assert redone() == ["1.csv", "2.csv"]
     assert len(redone({"m": Constant(0.2)})) == 6
     assert set(read_table(out / "0.csv").texts("m")) == {"b"}
+
+
+def test_an_output_that_was_edited_is_never_overwritten(posts, tmp_path):
+    out = tmp_path / "out"
+    score_files([posts], out, MODEL)
+    (out / "3.csv").write_text("my corrections")
+    with pytest.warns(ArabsentWarning, match="3.csv was changed"):
+        score_files([posts], out, MODEL)
+    with pytest.raises(ArabsentError, match="1 of 6 files .*3.csv was changed"):
+        score_files([posts], out, {"m": Constant(0.2)})
+    assert (out / "3.csv").read_text() == "my corrections"
+
+
+def test_each_input_keeps_its_output_whatever_is_scored_later(tmp_path, caplog):
+    out = tmp_path / "out"
+    for month in ("jan", "feb", "mar"):
+        (tmp_path / "in" / month).mkdir(parents=True)
+        (tmp_path / "in" / month / "a.csv").write_text(f"text\nsaid in {month}\n")
+    score_files([tmp_path / "in/jan"], out, MODEL)
+    with pytest.warns(ArabsentWarning, match="names are taken"):
+        score_files([tmp_path / "in/feb"], out, MODEL)
+    with caplog.at_level("INFO"):
+        assert score_files([tmp_path / "in/*/*.csv"], out, MODEL).rows == 3
+    assert "not redone: 2 files" in caplog.text
+    found = {p.relative_to(out).as_posix(): read_table(p).texts("text") for p in out.rglob("*.csv")}
+    assert found == {
+        "a.csv": ["said in jan"], "feb/a.csv": ["said in feb"], "mar/a.csv": ["said in mar"],
+    }  # fmt: skip
+
+
+def test_a_run_that_dies_as_it_replaces_an_output_resumes(posts, tmp_path, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr("arabsent.jobs.scoring_receipts.Receipt.finish", lambda *_: sys.exit())
+        score_files([posts], tmp_path / "out", MODEL)
+    assert score_files([posts], tmp_path / "out", MODEL).rows == 120
+    assert len(list((tmp_path / "out").rglob("*.csv"))) == 6
+
+
+def test_a_cluster_sends_back_warnings_and_heeds_the_guard(scheduler, tmp_path):
+    (tmp_path / "a.csv").write_text("text,id\n@a hello there,1\nshort row\n")
+    with no_guard(), pytest.warns(ArabsentWarning, match="a.csv: line 3 has fewer cells"):
+        score_files([tmp_path / "a.csv"], tmp_path / "out", scheduler=scheduler)
+    assert "\n@a" in (tmp_path / "out" / "a.csv").read_text("utf-8")
 
 
 def test_one_bad_file_does_not_stop_the_others(posts, tmp_path):
@@ -122,4 +165,4 @@ def test_a_cluster_gives_the_local_output_though_a_worker_dies(scheduler, posts,
 def test_inputs_on_several_windows_drives_get_a_message(tmp_path):
     sources = [PureWindowsPath("C:/posts/a.csv"), PureWindowsPath("D:/posts/b.csv")]
     with pytest.raises(ArabsentError, match="several drives"):
-        _targets(sources, tmp_path, None)
+        _receipts(sources, tmp_path, None)

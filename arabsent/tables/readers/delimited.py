@@ -15,13 +15,14 @@ import pyarrow.csv
 from arabsent.errors import ArabsentError, ArabsentWarning, Setting, settings
 from arabsent.limits import MAX_TEXT_CHARACTERS
 from arabsent.tables.cells import kind
+from arabsent.tables.guard import unguarded
 from arabsent.tables.notices import tell
 from arabsent.tables.readers.dialect import NO_DELIMITER, find_form, split_lines
 from arabsent.tables.readers.stray_quotes import ColumnShape, QuoteCheck
 from arabsent.tables.readers.text import Block, Text, count_lines
 from arabsent.tables.reading_options import Reading
 from arabsent.tables.sources import Found
-from arabsent.tables.table import Table
+from arabsent.tables.table import Table, strings
 
 _QUOTE, _CR, _LF = b'"\r\n'
 
@@ -33,14 +34,16 @@ def read_delimited(text: Text, reading: Reading) -> Iterator[Table]:
     for batch in parser.batches(text):
         if reading.quotes is None:
             check_quotes(batch, parser.line)
-        yield batch
+        columns = {name: unguarded(column) for name, column in batch.columns.items()}
+        yield Table(columns, batch.headings)
     check_quotes.finish()
 
 
 class _Parser:
     def __init__(self, text: Text, reading: Reading) -> None:
         form = find_form(text.sample, reading)
-        self.dialect, self.header, self.skipped = form.dialect, form.header, form.skipped_lines
+        self.dialect, self.skipped = form.dialect, form.skipped_lines
+        self.header = unguarded(strings(form.header)).to_pylist()
         self.width = len(self.header)
         self.last_column = ColumnShape([row[-1] for row in form.sample if len(row) == self.width])
         text.source.found["header_row"] = Found(form.header_row)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from arabsent.errors import ArabsentError, Setting
 from arabsent.limits import MAX_LINE_BYTES
-from arabsent.tables.names import is_named
+from arabsent.tables.names import is_known, is_named
 from arabsent.tables.readers.layout import SAMPLE_ROWS, Layout, find_layout, names_texts
 from arabsent.tables.reading_options import Reading
 
@@ -130,8 +130,15 @@ def find_form(sample: str, reading: Reading) -> Form:
 
 
 def is_table(sample: str, named_header: bool) -> bool:
-    """Whether lines hold consistent tabs or, if `named_header` counts, have such a header."""
+    """Whether lines hold consistent tabs, or start with usual names only.
+
+    With `named_header`, any header that names a column of texts is enough.
+    """
     lines = split_lines(sample)
+    for delimiter in DELIMITERS:
+        first = Dialect(delimiter).split(next(iter(lines), ""))
+        if len(first) > 1 and all(map(is_known, first)) and names_texts([first]):
+            return True
     for delimiter in DELIMITERS if named_header else "\t":
         rows, _ = _first_rows(lines, _dialect(lines, delimiter, Reading()), Reading())
         widths = Counter(len(row) for row in rows if any(row))

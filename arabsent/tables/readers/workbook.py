@@ -2,7 +2,8 @@
 
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from datetime import date, datetime, time
 from itertools import chain, islice
 from typing import Any
 from xml.etree.ElementTree import ParseError
@@ -22,7 +23,7 @@ from arabsent.tables.cells import cell_text
 from arabsent.tables.names import is_named, name_words
 from arabsent.tables.notices import tell
 from arabsent.tables.readers.layout import MOST_TITLE_ROWS, SAMPLE_ROWS, find_layout
-from arabsent.tables.readers.workbook_parts import WorkbookZip
+from arabsent.tables.readers.workbook_parts import WorkbookZip, too_long_a_time
 from arabsent.tables.reading_options import Reading
 from arabsent.tables.sources import Bytes, Found
 from arabsent.tables.table import Table
@@ -83,7 +84,7 @@ class _Sheet:
         )
         left, right = ([None] * margin for margin in self._margins)
         missing = iter(lambda: [None] * width, None)
-        for number, row in enumerate(islice(chain(stored, missing), self.height)):
+        for number, row in enumerate(islice(chain(_unless_too_long(stored), missing), self.height)):
             cells = [*left, *row, *right]
             if number in self._exact:
                 for column, cell in self._exact[number].items():
@@ -93,6 +94,13 @@ class _Sheet:
     def top(self, count: int) -> list[list[str]]:
         """The first rows, as text."""
         return [list(map(cell_text, _tidy(row))) for row in islice(self.rows(), count)]
+
+
+def _unless_too_long(rows: Iterable[list[Any]]) -> Iterator[list[Any]]:
+    try:
+        yield from rows
+    except OverflowError:
+        raise too_long_a_time("a cell") from None
 
 
 def _choose(
@@ -171,6 +179,8 @@ def _tidy(cells: Any) -> list[Any]:
     types = set(map(type, cells))
     if CellError in types:
         cells = [cell.value if isinstance(cell, CellError) else cell for cell in cells]
+    if types - {type(None)} == {date, datetime}:  # The loader gives midnight as a bare day.
+        cells = [datetime.combine(cell, time()) if type(cell) is date else cell for cell in cells]
     if float in types:
         return [
             int(cell) if type(cell) is float and cell.is_integer() and abs(cell) < 1e15 else cell

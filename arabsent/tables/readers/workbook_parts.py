@@ -2,7 +2,8 @@
 
 The loader holds a sheet's whole rectangle in memory, with a copy of a shared string for each use,
 so the limits are checked here first. It also rounds long integers and blanks a formula that was
-never calculated, which is how pandas stores a text such as `=) حلو`. Those cells are read here.
+never calculated, which is how pandas stores a text such as `=) حلو`, and turns a
+negative number in a date's format into midnight. Those cells are read here.
 """
 
 import html
@@ -10,6 +11,8 @@ import posixpath
 import re
 import zipfile
 from collections.abc import Iterator
+from datetime import timedelta
+from itertools import chain
 from typing import IO, Any
 from xml.etree import ElementTree
 
@@ -24,6 +27,11 @@ _SHARED = re.compile(rb't="s"[^>]*><v>(\d{1,10})<')
 _LONG_INTEGER = re.compile(rb"<v>(-?\d{16,40})</v>")
 _FORMULA = re.compile(rb"<f>([^<]*)</f>(?:<v ?/>|<v>(0|#NAME\?)?</v>|(?=</c>))")
 _CELL_START = re.compile(rb'<c r="([A-Z]+)(\d+)"([^>]*)>')
+_ODD_NUMBER = re.compile(rb"<v>((?=-|[\d.]+[eE]|\d{10})-?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?)</v>")
+_STYLE = re.compile(rb' s="(\d+)"')
+_DATE_FORMATS = dict.fromkeys(map(str, [*range(14, 23), 45, 47]), "d") | {"46": "[h]"}
+_DURATION = re.compile(r"\[(h+|m+|s+)\]", re.IGNORECASE)
+_LITERAL = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]')
 _ARABIC_OUTSIDE_STRINGS = re.compile(r'[^"\'!(\[]*[\u0600-\u06ff][^"\'!(\[]*|[)(:].*')
 
 
@@ -33,6 +41,7 @@ class WorkbookZip:
     def __init__(self, file: IO[bytes]) -> None:
         self._sheets: dict[str, str] = {}
         self._string_sizes: list[int] = []
+        self._date_styles: dict[int, str] = {}  # Their formats' codes.
         if file.read(2) != b"PK":
             return
         self._zip = zipfile.ZipFile(file)
@@ -45,6 +54,8 @@ class WorkbookZip:
             )
         if {"xl/workbook.xml", "xl/_rels/workbook.xml.rels"} <= names:
             self._find_sheets(names)
+        if "xl/styles.xml" in names:
+            self._find_date_styles()
         if "xl/sharedStrings.xml" in names:
             for xml in self._pieces("xl/sharedStrings.xml", b"si>"):
                 self._string_sizes += map(len, xml.split(b"</si>")[:-1])
@@ -70,11 +81,35 @@ class WorkbookZip:
                     columns=columns,
                     limit=MAX_SHEET_CELLS,
                 )
-            for position, value in _inexact_cells(xml):
+            for position, value in chain(_inexact_cells(xml), self._misread_as_dates(xml)):
                 cell = _CELL_START.match(xml, max(xml.rfind(b"<c ", 0, position), 0))
                 if cell and not (isinstance(value, int) and b't="str"' in cell[3]):
                     exact.setdefault(int(cell[2]) - 1, {})[_column_number(cell[1]) - 1] = value
         return exact
+
+    def _find_date_styles(self) -> None:
+        styles = ElementTree.fromstring(b"".join(self._pieces("xl/styles.xml", b"/>")))
+        own = {
+            f.get("numFmtId", ""): f.get("formatCode", "") for f in styles.iterfind("{*}numFmts/*")
+        }
+        codes = _DATE_FORMATS | own
+        for number, style in enumerate(styles.iterfind("{*}cellXfs/*")):
+            code = codes.get(style.get("numFmtId", ""), "")
+            if _DURATION.search(code) or set(_LITERAL.sub("", code).lower()) & set("dmyhs"):
+                self._date_styles[number] = code
+
+    def _misread_as_dates(self, xml: bytes) -> Iterator[tuple[int, Any]]:
+        for match in _ODD_NUMBER.finditer(xml) if self._date_styles else ():
+            cell = _CELL_START.match(xml, max(xml.rfind(b"<c ", 0, match.start()), 0))
+            style = cell and b't="str"' not in cell[3] and _STYLE.search(cell[3])
+            if not (cell and style and (code := self._date_styles.get(int(style[1])))):
+                continue
+            number = float(match[1])
+            if not _DURATION.search(code):
+                if number < 0:
+                    yield match.start(), number
+            elif abs(number) > timedelta.max.days:  # The loader would crash.
+                raise too_long_a_time(f"the cell {(cell[1] + cell[2]).decode()}")
 
     def _find_sheets(self, names: set[str]) -> None:
         links, book = (
@@ -102,6 +137,15 @@ class WorkbookZip:
                     )
                 yield whole + closing
         yield rest
+
+
+def too_long_a_time(cell: str) -> ArabsentError:
+    """The error for a duration that Python cannot hold."""
+    return ArabsentError(
+        "{cell} is formatted as hours, but holds too large a number. Format it as a number.",
+        "duration_too_long",
+        cell=cell,
+    )
 
 
 def _inexact_cells(xml: bytes) -> Iterator[tuple[int, Any]]:

@@ -69,6 +69,8 @@ def _fits_float(integers: pa.Array) -> bool:
 def _common(one: pa.DataType, other: pa.DataType) -> pa.DataType:
     if pa.null() in (one, other) or one == other:
         return other if one == pa.null() else one
+    if {one, other} == {pa.date32(), pa.timestamp("us")}:  # A workbook gives midnight as a day.
+        return pa.timestamp("us")
     return pa.float64() if {one, other} == {pa.int64(), pa.float64()} else pa.string()
 
 
