@@ -4,6 +4,9 @@ import logging
 import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
 from typing import Any, TypeVar
 
 import numba
@@ -15,6 +18,8 @@ from arabsent import __version__
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_n_jobs: ContextVar[int | None] = ContextVar("n_jobs", default=None)
 
 
 class _FirstRunNotice(event.Listener):
@@ -79,8 +84,30 @@ def _typed_prefetch(_typing: Any, address: Any) -> Any:
 _prefetch: Any = intrinsic(_typed_prefetch)
 
 
+@contextmanager
+def thread_limit(n_jobs: int | None) -> Iterator[None]:
+    """Give `n_jobs` to whatever in this block has none of its own, NumPy's threads included."""
+    if n_jobs is None:
+        yield
+        return
+    token = _n_jobs.set(n_jobs)
+    try:
+        with _libraries().limit(limits=thread_count(n_jobs)):
+            yield
+    finally:
+        _n_jobs.reset(token)
+
+
+@cache  # Finding them takes milliseconds.
+def _libraries() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
 def thread_count(n_jobs: int | None) -> int:
     """Every core for `None` or -1, as far as a surrounding joblib worker allows."""
+    n_jobs = n_jobs or _n_jobs.get()
     if n_jobs is not None and n_jobs > 0:
         return n_jobs
     # It follows the CPU affinity, and joblib sets it in its workers.

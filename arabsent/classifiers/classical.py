@@ -54,7 +54,8 @@ def make_classifier(
     if imbalance in ("smote", "smotenc"):
         model = Oversampled(model, n_categorical=n_categorical, random_state=seed)
     if tune or name == "lr-cv":
-        grid = {parameter_path(model, key): values for key, values in GRIDS[name].items()}
+        searched = "lr" if tune and name == "lr-cv" else name  # Tuning gives it the finer grid.
+        grid = {parameter_path(model, key): values for key, values in GRIDS[searched].items()}
         model = Tuned(model, grid, random_state=seed)
     return Calibrated(model, random_state=seed) if name in _MARGIN_ONLY else model
 

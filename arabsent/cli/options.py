@@ -39,6 +39,14 @@ def _write_without_guard(context: click.Context, _: click.Parameter, given: bool
         context.with_resource(no_guard())
 
 
+def _limit_threads(context: click.Context, _: click.Parameter, n_jobs: int | None) -> int | None:
+    if n_jobs:
+        from arabsent.compiled import thread_limit
+
+        context.with_resource(thread_limit(n_jobs))
+    return n_jobs
+
+
 _FILE = click.Path(exists=True, allow_dash=True)
 
 input_file = click.argument("file", type=_FILE)
@@ -108,7 +116,11 @@ seed = click.option(
     help="The seed of every random choice.",
 )
 jobs = click.option(
-    "--jobs", "n_jobs", type=click.IntRange(min=1), help="How many cores to use.  [default: all]"
+    "--jobs",
+    "n_jobs",
+    type=click.IntRange(min=1),
+    callback=_limit_threads,
+    help="How many cores to use.  [default: all]",
 )
 scheduler = click.option(
     "--scheduler",

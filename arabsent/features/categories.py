@@ -1,5 +1,6 @@
 """Categorical columns beside a text's features."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any, Self
@@ -11,6 +12,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from arabsent.errors import ArabsentError
 from arabsent.inputs import as_texts
+from arabsent.text.duplicates import duplicate_groups
+from arabsent.text.privacy import has_long_number
 
 # Every categorical column takes this many one-hot columns, so a sampler further down can find them
 # without being fitted. The first is for blank, rare and unseen values.
@@ -22,7 +25,7 @@ class TextAndCategories(TransformerMixin, BaseEstimator):
 
     Each input row is a text and then its categories. A DataFrame's categories are found by name,
     and its one other column is the text. Case and spacing do not tell values apart. A column keeps
-    its 99 commonest values among those that occur at least twice.
+    its 99 commonest values among those that go with at least two distinct texts.
 
     Parameters
     ----------
@@ -44,10 +47,8 @@ class TextAndCategories(TransformerMixin, BaseEstimator):
     def fit_transform(self, X: Any, y: Any = None) -> Any:
         """Fit, and return the features of the same rows."""
         texts, columns = self._split(X)
-        self.values_ = [
-            [value for value, n in Counter(filter(None, cells)).most_common(SLOTS - 1) if n > 1]
-            for cells in columns
-        ]
+        groups = duplicate_groups(texts).tolist()
+        self.values_ = [_commonest(cells, groups) for cells in columns]
         self.text_features_ = clone(self.text_features)
         return self._join(self.text_features_.fit_transform(texts, y), columns)
 
@@ -70,7 +71,8 @@ class TextAndCategories(TransformerMixin, BaseEstimator):
     def from_state(cls, state: dict[str, Any]) -> Self:
         """Restore what `export_state` gave."""
         step = cls(state["text_features"], tuple(as_texts(state["columns"])))
-        step.text_features_, step.values_ = step.text_features, list(map(as_texts, state["values"]))
+        step.text_features_ = step.text_features
+        step.values_ = [list(map(_unreadable, as_texts(values))) for values in state["values"]]
         if len(step.values_) != len(step.columns) or any(len(v) >= SLOTS for v in step.values_):
             raise ValueError("the categories do not match their columns")
         return step
@@ -107,9 +109,22 @@ class TextAndCategories(TransformerMixin, BaseEstimator):
         return np.hstack([features, *(block.toarray() for block in blocks)])
 
 
+def _commonest(cells: list[str], groups: list[int]) -> list[str]:
+    uses = Counter(value for value, _ in dict.fromkeys(zip(cells, groups, strict=True)) if value)
+    return [value for value, count in uses.most_common(SLOTS - 1) if count > 1]
+
+
 def _category(cell: str) -> str:
     # One blank cell makes pandas turn a column of whole numbers into floats.
-    return " ".join(cell.casefold().split()).removesuffix(".0")
+    return _unreadable(" ".join(cell.casefold().split()).removesuffix(".0"))
+
+
+def _unreadable(value: str) -> str:
+    """A long number still tells rows apart, but is kept as a hash in letters."""
+    if not has_long_number(value):
+        return value
+    digest = hashlib.sha256(value.encode(errors="replace")).digest()
+    return "#" + "".join(chr(ord("a") + byte % 26) for byte in digest[:12])
 
 
 def category_columns(model: Any) -> tuple[str, ...]:

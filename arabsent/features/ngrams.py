@@ -1,5 +1,6 @@
 """Word and character n-grams as a scikit-learn step."""
 
+import re
 from numbers import Integral
 from typing import Any, Self
 
@@ -13,7 +14,7 @@ from arabsent.errors import ArabsentError, Setting, check_choice
 from arabsent.features.counting import NgramCounter, apply_tfidf, count_matrix, inverse_frequency
 from arabsent.features.key_index import KeyIndex
 from arabsent.features.ngram_kernel import NONE, Range, ngrams
-from arabsent.inputs import Texts
+from arabsent.inputs import Texts, as_texts
 from arabsent.text.base import TextEstimator
 from arabsent.text.characters import CharacterTables, character_tables, only
 from arabsent.text.normalizing import (
@@ -22,9 +23,13 @@ from arabsent.text.normalizing import (
     decode,
     map_tokens,
 )
+from arabsent.text.privacy import distinct_rows, has_long_number
 
 WEIGHTINGS = ("tfidf", "count", "binary")
 LONGEST_NGRAM = 10
+HIDDEN = "[hidden]"
+
+_PIECE_OF_NUMBER = re.compile(r"\[.*\d{3}")
 
 
 class NgramVectorizer(TransformerMixin, TextEstimator):
@@ -107,7 +112,10 @@ class NgramVectorizer(TransformerMixin, TextEstimator):
         return sparse.vstack(list(map_tokens(to_matrix, X, self._tables)), format="csr")
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
-        """Each column's n-gram. Character n-grams are in square brackets."""
+        """Each column's n-gram. Character n-grams are in square brackets.
+
+        Once saved, an n-gram from one distinct text, or of a long number, is `[hidden]`.
+        """
         check_is_fitted(self)
         return np.array(decode(self._names).split("\n")[:-1], dtype=object)
 
@@ -120,7 +128,7 @@ class NgramVectorizer(TransformerMixin, TextEstimator):
             "tables": self._tables.export_state(),
             "keys": self._index.keys,
             "idf": self.idf_,
-            "names": self._names,
+            "names": self._safe_names(),
         }
 
     @classmethod
@@ -134,7 +142,17 @@ class NgramVectorizer(TransformerMixin, TextEstimator):
         vectorizer._index = KeyIndex(checked_array(state["keys"], np.uint64, (None,)))
         vectorizer.idf_ = checked_array(state["idf"], np.float32, (len(vectorizer._index),))
         vectorizer._names = checked_array(state["names"], np.int32, (None,))
+        vectorizer._is_shared = np.ones(len(vectorizer._index), dtype=bool)
         return vectorizer
+
+    def _safe_names(self) -> np.ndarray:
+        """Columns are found by their hashes, so leaving a name out changes no prediction."""
+        names = self.get_feature_names_out().tolist()
+        for column, (name, is_shared) in enumerate(zip(names, self._is_shared, strict=False)):
+            # Overlapping pieces of three digits would spell the number out again.
+            if not is_shared or has_long_number(name) or _PIECE_OF_NUMBER.match(name):
+                names[column] = HIDDEN
+        return np.frombuffer("\n".join([*names, ""]).encode("utf-32-le", "surrogatepass"), "<i4")
 
     def _ranges(self) -> tuple[Range, Range]:
         """Check the parameters, and give the two ranges as the kernel takes them."""
@@ -161,8 +179,8 @@ class NgramVectorizer(TransformerMixin, TextEstimator):
         """Return the counts of all n-grams, and the columns to keep in their new order."""
         ranges = self._ranges()
         tables = character_tables(only(lowercase=bool(self.lowercase)))
-        vocabulary = NgramCounter()
-        for tokens in map_tokens(lambda tokens: tokens, X, tables):
+        vocabulary, texts = NgramCounter(), as_texts(X)
+        for tokens in map_tokens(lambda tokens: tokens, texts, tables):
             vocabulary.add(ngrams(tokens, *ranges, with_spans=True), tokens.cells)
         index, counts = vocabulary.index, vocabulary.counts()
 
@@ -180,6 +198,8 @@ class NgramVectorizer(TransformerMixin, TextEstimator):
             )
         self._tables, self._index = tables, KeyIndex(index.keys[kept])
         self._names = vocabulary.names(kept)
+        uses = np.bincount(counts[distinct_rows(texts)].indices, minlength=len(index))
+        self._is_shared = uses[kept] > 1
         self.idf_ = inverse_frequency(frequency[kept], counts.shape[0])
         return counts, kept
 

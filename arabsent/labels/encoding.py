@@ -1,6 +1,6 @@
 """Checking the labels and weights that a classifier is given."""
 
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Sequence, Set, Sized
 from typing import Any
 
 import numpy as np
@@ -22,8 +22,7 @@ def encode_labels(y: Iterable[Any]) -> tuple[np.ndarray, np.ndarray]:
     labels = column_or_1d(np.asarray(y if hasattr(y, "shape") else list(y), object), warn=True)
     distinct = set(labels.tolist())
     if any(map(is_missing, distinct)):
-        row = next(row for row, label in enumerate(labels) if is_missing(label))
-        raise ArabsentError(f"Text {row + 1:,} has no label. Drop such rows, or label them.")
+        check_labelled(labels)
     if len({isinstance(label, str) for label in distinct}) > 1:
         raise ArabsentError("The labels mix strings and numbers. Make them all one or the other.")
     classes = label_array(sorted(distinct))
@@ -31,6 +30,14 @@ def encode_labels(y: Iterable[Any]) -> tuple[np.ndarray, np.ndarray]:
     check_classification_targets(classes[:20])
     places = {label: place for place, label in enumerate(classes.tolist())}
     return classes, np.array([places[label] for label in labels])
+
+
+def check_labelled(y: Iterable[Any]) -> None:
+    """Refuse labels of which one is missing."""
+    for row, label in enumerate(y if isinstance(y, Sized) else (), 1):
+        if not isinstance(label, (str, *_COLLECTIONS)) and is_missing(label):
+            wording = "Text {row:,} has no label. Drop such rows, or label them."
+            raise ArabsentError(wording, "missing_label", row=row)
 
 
 def label_array(labels: list[Any]) -> np.ndarray:

@@ -11,6 +11,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
+from arabsent.compiled import thread_limit
 from arabsent.errors import ArabsentError, Setting
 from arabsent.inputs import Texts, as_texts
 from arabsent.labels.encoding import (
@@ -27,6 +28,7 @@ from arabsent.model.explaining import Weighted, explain, strongest, word_margins
 from arabsent.model.scorer import Scorer, TextScorer
 from arabsent.text.base import TextEstimator
 from arabsent.text.normalizing import CHUNK_TEXTS, Tokens, has_text, map_tokens
+from arabsent.text.privacy import has_long_number
 
 if TYPE_CHECKING:
     from arabsent.features.vectors import SubwordVectors
@@ -143,21 +145,20 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
         # Numbers may be a scale though the user did not say so. The held-out folds tell.
         ratings = checked_ratings(labels, self.ordered) if self.ordered else ratings_of(labels)
         lessons = [texts[row] for row in used], targets, weights[used], self._favour(labels)
-        scorer, words, frequency = fit_scorer(
-            Lessons(*lessons, several, None if several else ratings, bool(self.ordered)),
-            *self._pretrained(),
-            self.C,
-            check_random_state(self.random_state).randint(2**31 - 1),
-            self.n_jobs,
-        )
-        # A word that one text holds may be a name or a secret, so it is never written out.
-        shared = [word for word, count in zip(words, frequency, strict=True) if count > 1]
-        return self.adopt(scorer, labels, shared)
+        with thread_limit(self.n_jobs):
+            scorer, words = fit_scorer(
+                Lessons(*lessons, several, None if several else ratings, bool(self.ordered)),
+                *self._pretrained(),
+                self.C,
+                check_random_state(self.random_state).randint(2**31 - 1),
+                self.n_jobs,
+            )
+            return self.adopt(scorer, labels, words)
 
     def adopt(self, scorer: TextScorer, classes: np.ndarray, words: list[str]) -> Self:
         """Become fitted with a ready scorer. `words` are the candidates for `top_words`."""
         self.scorer_, self.classes_ = scorer, classes
-        words = [word for word in words if sum(map(str.isdigit, word)) < min(5, len(word))]
+        words = [word for word in words if not (word.isdigit() or has_long_number(word))]
         kept = strongest(word_margins(scorer, words, self._contrasts()), _KEPT_WORDS)
         self.words_ = sorted(words[row] for row in np.unique(np.concatenate(kept)).tolist())
         return self

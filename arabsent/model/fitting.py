@@ -4,6 +4,7 @@ The constants were chosen on the training rows of corpora that the knowledge had
 """
 
 import math
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,7 @@ from arabsent.model.scorer import Scorer
 from arabsent.model.solver import Link
 from arabsent.splitting import inner_folds
 from arabsent.text.normalizing import FEATURISER_VERSION, Tokens, map_tokens, tables_for, tokens_of
+from arabsent.text.privacy import distinct_rows
 from arabsent.text.stop_words import negators
 
 _LOSS_WEIGHT_ALONE = 1.0
@@ -51,11 +53,10 @@ class Lessons(NamedTuple):
 
 
 class Fitted(NamedTuple):
-    """A scorer, and the words that it met in training."""
+    """A scorer, and the words that several distinct training texts hold."""
 
     scorer: Scorer
     words: list[str]
-    frequency: np.ndarray  # In how many texts each word occurs.
 
 
 def shipped_negators() -> KeyIndex:
@@ -119,7 +120,8 @@ def fit_scorer(
         favour,
         link.several,
     )
-    return Fitted(scorer, terms.words, text_frequency(terms.counts)[: len(terms.words)])
+    uses = text_frequency(terms.counts[distinct_rows(texts)])
+    return Fitted(scorer, list(compress(terms.words, uses > 1)))
 
 
 def _text_weights(lessons: Lessons, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

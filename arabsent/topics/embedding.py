@@ -16,6 +16,7 @@ from arabsent.inputs import Texts, as_texts
 from arabsent.text.base import TextEstimator
 from arabsent.text.normalizing import normalize
 from arabsent.text.particles import bare_forms, strip_article
+from arabsent.text.privacy import has_long_number
 from arabsent.text.stop_words import stop_words
 from arabsent.topics.geometry import unit
 from arabsent.topics.words import content_words, without_formulas
@@ -112,7 +113,7 @@ class SubjectVectorizer(TransformerMixin, TextEstimator):
             shape=(presence.shape[0], len(terms)),
         )
         uses = by_term.sum(axis=0)
-        recurring = np.flatnonzero(uses > 1)
+        recurring = np.flatnonzero((uses > 1) & ~np.fromiter(map(has_long_number, terms), bool))
         rarity = np.log1p(by_term.shape[0] / uses[recurring]).astype(np.float32)
         width = min(_LOCAL_DIMENSIONS, by_term.shape[0] // _TEXTS_A_DIMENSION, len(recurring))
         self.local_vectors_ = np.zeros((len(recurring) + 1, width), np.float32)  # Last: unknown.

@@ -1,6 +1,6 @@
 """The topic model."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from numbers import Integral
 from typing import Any, Self
 
@@ -43,6 +43,15 @@ class Subject:
     phrases: list[str]
     coherence: float
     is_flood: bool  # Whether it is one message, repeated.
+
+    def without(self, words: set[str]) -> Self:
+        """The subject with no keyword, phrase or part of its name that holds one of these."""
+
+        def kept(texts: list[str]) -> list[str]:
+            return [text for text in texts if words.isdisjoint(text.split())]
+
+        name = " · ".join(kept(self.name.split(" · ")))
+        return replace(self, name=name, keywords=kept(self.keywords), phrases=kept(self.phrases))
 
 
 class TopicModel(ClusterMixin, TextEstimator):
@@ -176,8 +185,8 @@ class TopicModel(ClusterMixin, TextEstimator):
             "axes": self.axes_,
             "mean": self.mean_,
             "centres": self.centres_,
-            "topics": [asdict(topic) for topic in self.topics_],
-            "themes": [asdict(theme) for theme in self.themes_],
+            "topics": [asdict(topic.without(self._private)) for topic in self.topics_],
+            "themes": [asdict(theme.without(self._private)) for theme in self.themes_],
             "coherence": self.coherence_,
         }
 
@@ -194,7 +203,7 @@ class TopicModel(ClusterMixin, TextEstimator):
         self.centres_ = checked_array(state["centres"], np.float32, shape)
         if self.axes_ is not None:
             checked_array(self.axes_, np.float32, (len(self.mean_), None))
-        self.coherence_ = float(state["coherence"])
+        self.coherence_, self._private = float(state["coherence"]), set()
         return self
 
     def _check_parameters(self) -> None:
@@ -273,6 +282,7 @@ class TopicModel(ClusterMixin, TextEstimator):
         self.themes_ = subjects(
             self.theme_of(self.labels_), numbers, np.isin(numbers, themes[is_flood])
         )
+        self._private = sample.words.private_spellings()
         genuine = [topic.coherence for topic in self.topics_ if not topic.is_flood]
         self.coherence_ = float(np.mean(genuine or 0))
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import count
+from itertools import compress, count
 from typing import Self
 
 import numpy as np
@@ -13,6 +13,7 @@ from scipy import sparse
 
 from arabsent.text.normalizing import AS_WRITTEN, END_OF_TEXT, written_tokens
 from arabsent.text.particles import bare_forms
+from arabsent.text.privacy import has_long_number
 from arabsent.text.stop_words import negators
 from arabsent.word_lists import pattern_of
 
@@ -77,6 +78,12 @@ class Words:
     def arabic_terms(self) -> np.ndarray:
         """Whether each term is in Arabic script."""
         return np.array(["\u0621" <= term[0] <= "\u06ff" for term in self.terms], dtype=bool)
+
+    def private_spellings(self) -> set[str]:
+        """Those of the terms that only one text uses, or that hold a long number."""
+        is_lone = np.r_[self.presence.sum(axis=0) < 2, False, False][self.term_of_spelling]
+        lone = compress(self.spellings, is_lone)
+        return {*lone, *filter(has_long_number, self.spellings)}
 
     def spell(self, terms: Iterable[int]) -> list[str]:
         """The commonest spelling of each term, or the shortest of several."""

@@ -407,3 +407,9 @@ def test_an_error_in_a_file_keeps_its_data(tmp_path):
         read_table(tmp_path / "a.csv", Reading(encoding="utf-8"))
     assert (caught.value.cause, caught.value.setting) == ("undecodable", "encoding")
     assert "cp1256" in caught.value.choices
+
+
+@pytest.mark.parametrize("count", [1, 30])
+def test_utf_8_with_half_an_emoji_is_refused_and_never_read_as_a_code_page(count):
+    with pytest.raises(ArabsentError, match=f"line {count + 1} is not valid utf-8"):
+        rows_of("\n".join(["text", *TWEETS[:count]]).encode() + "😍".encode()[:2] + b"\n")

@@ -14,6 +14,7 @@ from arabsent.errors import ArabsentError
 from arabsent.features.embeddings.formats import VectorFile, open_vector_file
 from arabsent.features.embeddings.table import STORED, Subwords, WordTable
 from arabsent.text.normalizing import normalize
+from arabsent.text.privacy import shared_words
 
 _CHUNK_WORDS = 100_000
 
@@ -31,7 +32,7 @@ def import_table(
     max_words: int,
     trust_pickle: bool,
 ) -> WordTable:
-    """Keep a file's first `max_words` words, and any later ones that the raw `texts` use.
+    """Keep a file's first `max_words` words, and any later ones that several `texts` use.
 
     Where `preprocess` gives two words one spelling, the commoner one's vector stands for both.
     """
@@ -75,7 +76,7 @@ def _open(path: Path, modified: int, max_words: int, trust_pickle: bool) -> _Ope
 
 def _rows_in_use(words: list[str], first: int, texts: list[str]) -> list[int]:
     """Matched by the plain normaliser, since a stemmer is too slow for millions of words."""
-    used = {word for text in normalize(texts) for word in text.split()}
+    used = shared_words(normalize(texts))
     return [
         row
         for start in range(first, len(words), _CHUNK_WORDS)

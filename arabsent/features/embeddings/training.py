@@ -8,12 +8,14 @@ import numpy as np
 
 from arabsent.errors import ArabsentError
 from arabsent.features.embeddings.table import Subwords, WordTable
+from arabsent.text.privacy import shared_words
 
 # gensim's five passes suit millions of words. A small corpus needs more before its vectors differ.
 _WORDS_TO_READ = 2_000_000
 _FEWEST_EPOCHS, _MOST_EPOCHS = 5, 40
 # gensim's two million buckets would take 800 MB whatever the size of the corpus.
 _BUCKETS_PER_WORD, _MOST_BUCKETS = 10, 500_000
+_NO_WORD = "</s>"
 _LONGEST_SENTENCE = 10_000  # gensim silently leaves later words untrained.
 
 
@@ -36,12 +38,17 @@ def train_table(
     counts = Counter(chain.from_iterable(sentences))
     if not counts:
         raise ArabsentError("Cannot train word vectors: the texts hold no words.", "no_words")
+    if min_count > 1:  # The vocabulary is saved as it is spelled.
+        safe = shared_words(texts)
+        sentences = [[word for word in words if word in safe] for words in sentences]
+        if not safe:  # gensim needs a word.
+            sentences = [[_NO_WORD] * min_count]
     enough_epochs = np.clip(_WORDS_TO_READ // counts.total(), _FEWEST_EPOCHS, _MOST_EPOCHS)
     settings = {
         "sg": int(skipgram),
         "vector_size": dimensions,
         "window": window,
-        "min_count": min(min_count, max(counts.values())),
+        "min_count": min(min_count, max(Counter(chain.from_iterable(sentences)).values())),
         "max_final_vocab": max_words,
         "epochs": epochs or int(enough_epochs),
         "seed": int(np.random.default_rng().integers(2**31)) if seed is None else seed,

@@ -21,6 +21,11 @@ ENCODINGS = (
 )  # fmt: skip
 SAMPLE_BYTES = 200_000
 
+# A few words may fit both code pages, and Windows' is far the commoner.
+_HANDICAP = {"ISO-8859-6": 0.04}
+# One bad byte rules UTF-8 out, and any bytes are valid cp1256, but then they read as no language.
+_DAMAGED_UTF_8 = 0.0012
+
 
 class Block(NamedTuple):
     """Whole lines in UTF-8, and the number of the first."""
@@ -41,8 +46,7 @@ class Text:
     def __init__(self, source: Bytes, encoding: str | None) -> None:
         self.source = source
         head = source.head[:SAMPLE_BYTES]
-        guess = chardet.detect(head, include_encodings=ENCODINGS, no_match_encoding="utf-8")
-        self.encoding = encoding or guess["encoding"] or "utf-8"
+        self.encoding = encoding or _likeliest_encoding(head)
         try:
             "".encode(self.encoding)
         except (LookupError, UnicodeError):
@@ -131,6 +135,17 @@ class Text:
             encoding=self.encoding,
             setting=Setting("encoding"),
         )
+
+
+def _likeliest_encoding(head: bytes) -> str:
+    guesses = chardet.detect_all(
+        head, ignore_threshold=True, include_encodings=ENCODINGS, no_match_encoding="utf-8"
+    )
+    weights = {
+        guess["encoding"] or "utf-8": guess["confidence"] - _HANDICAP.get(str(guess["encoding"]), 0)
+        for guess in reversed(guesses)
+    }
+    return max(({"utf-8": _DAMAGED_UTF_8} | weights).items(), key=lambda pair: pair[1])[0]
 
 
 def read_lines(text: Text) -> Iterator[Table]:
