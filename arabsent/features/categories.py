@@ -1,6 +1,5 @@
 """Categorical columns beside a text's features."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any, Self
@@ -12,8 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from arabsent.errors import ArabsentError
 from arabsent.inputs import as_texts
-from arabsent.text.duplicates import duplicate_groups
-from arabsent.text.privacy import has_long_number
+from arabsent.text.privacy import distinct_rows, has_long_number, hashed
 
 # Every categorical column takes this many one-hot columns, so a sampler further down can find them
 # without being fitted. The first is for blank, rare and unseen values.
@@ -25,7 +23,7 @@ class TextAndCategories(TransformerMixin, BaseEstimator):
 
     Each input row is a text and then its categories. A DataFrame's categories are found by name,
     and its one other column is the text. Case and spacing do not tell values apart. A column keeps
-    its 99 commonest values among those that go with at least two distinct texts.
+    its 99 commonest values among those that occur at least twice.
 
     Parameters
     ----------
@@ -47,8 +45,8 @@ class TextAndCategories(TransformerMixin, BaseEstimator):
     def fit_transform(self, X: Any, y: Any = None) -> Any:
         """Fit, and return the features of the same rows."""
         texts, columns = self._split(X)
-        groups = duplicate_groups(texts).tolist()
-        self.values_ = [_commonest(cells, groups) for cells in columns]
+        distinct = distinct_rows(texts)
+        self.values_ = [_commonest(cells, distinct) for cells in columns]
         self.text_features_ = clone(self.text_features)
         return self._join(self.text_features_.fit_transform(texts, y), columns)
 
@@ -71,8 +69,7 @@ class TextAndCategories(TransformerMixin, BaseEstimator):
     def from_state(cls, state: dict[str, Any]) -> Self:
         """Restore what `export_state` gave."""
         step = cls(state["text_features"], tuple(as_texts(state["columns"])))
-        step.text_features_ = step.text_features
-        step.values_ = [list(map(_unreadable, as_texts(values))) for values in state["values"]]
+        step.text_features_, step.values_ = step.text_features, list(map(as_texts, state["values"]))
         if len(step.values_) != len(step.columns) or any(len(v) >= SLOTS for v in step.values_):
             raise ValueError("the categories do not match their columns")
         return step
@@ -102,29 +99,27 @@ class TextAndCategories(TransformerMixin, BaseEstimator):
         blocks = []
         for values, cells in zip(self.values_, columns, strict=True):
             slot_of = {value: slot for slot, value in enumerate(values, 1)}
-            slots = [slot_of.get(cell, 0) for cell in cells]
+            found = {cell: slot_of.get(cell) or slot_of.get(hashed(cell), 0) for cell in set(cells)}
+            slots = [found[cell] for cell in cells]
             blocks.append(sparse.identity(SLOTS, dtype=np.float32, format="csr")[slots])
         if sparse.issparse(features):
             return sparse.hstack([features, *blocks], format="csr")
         return np.hstack([features, *(block.toarray() for block in blocks)])
 
 
-def _commonest(cells: list[str], groups: list[int]) -> list[str]:
-    uses = Counter(value for value, _ in dict.fromkeys(zip(cells, groups, strict=True)) if value)
-    return [value for value, count in uses.most_common(SLOTS - 1) if count > 1]
+def _commonest(cells: list[str], distinct: np.ndarray) -> list[str]:
+    """The values that get a slot. One that may be a name or a phone is kept only as a hash."""
+    uses = Counter(cells[row] for row in distinct)
+    return [
+        value if uses[value] > 1 and not has_long_number(value) else hashed(value)
+        for value, count in Counter(filter(None, cells)).most_common(SLOTS - 1)
+        if count > 1
+    ]
 
 
 def _category(cell: str) -> str:
     # One blank cell makes pandas turn a column of whole numbers into floats.
-    return _unreadable(" ".join(cell.casefold().split()).removesuffix(".0"))
-
-
-def _unreadable(value: str) -> str:
-    """A long number still tells rows apart, but is kept as a hash in letters."""
-    if not has_long_number(value):
-        return value
-    digest = hashlib.sha256(value.encode(errors="replace")).digest()
-    return "#" + "".join(chr(ord("a") + byte % 26) for byte in digest[:12])
+    return " ".join(cell.casefold().split()).removesuffix(".0")
 
 
 def category_columns(model: Any) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.base import TransformerMixin
 
 from arabsent.inputs import Texts, as_texts
+from arabsent.labels.encoding import check_labelled
 from arabsent.lexicon.entries import ABUSE_KINDS
 from arabsent.lexicon.estimator import LexiconEstimator
 from arabsent.lexicon.grammar import sentences
@@ -63,12 +64,13 @@ class LexiconVectorizer(TransformerMixin, LexiconEstimator):
     def fit(self, X: Texts, y: Any = None) -> Self:
         """Read the tables. Nothing is learnt from the texts."""
         as_texts(X)
+        check_labelled(y)
         self.lexicon_ = self._read_lexicon()
         return self
 
     def fit_transform(self, X: Texts, y: Any = None) -> np.ndarray:
         """Read the tables and count, going through `X` once, so that it may be a generator."""
-        return self.fit([]).transform(X)
+        return self.fit([], y).transform(X)
 
     def transform(self, X: Texts) -> np.ndarray:
         """A dense row of counts for each text."""

@@ -10,11 +10,13 @@ from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from arabsent.archive.checks import checked_array
+from arabsent.compiled import thread_limit
 from arabsent.errors import ArabsentError, Setting, check_choice
 from arabsent.features.counting import NgramCounter, apply_tfidf, count_matrix, inverse_frequency
 from arabsent.features.key_index import KeyIndex
 from arabsent.features.ngram_kernel import NONE, Range, ngrams
 from arabsent.inputs import Texts, as_texts
+from arabsent.labels.encoding import check_labelled
 from arabsent.text.base import TextEstimator
 from arabsent.text.characters import CharacterTables, character_tables, only
 from arabsent.text.normalizing import (
@@ -54,6 +56,8 @@ class NgramVectorizer(TransformerMixin, TextEstimator):
         Keep only this many, those that occur in the most texts.
     lowercase : bool, default=True
         Lower the case first.
+    n_jobs : int, optional
+        How many threads to use. Every core by default.
 
     Attributes
     ----------
@@ -77,6 +81,7 @@ class NgramVectorizer(TransformerMixin, TextEstimator):
         min_df: int = 1,
         max_features: int | None = None,
         lowercase: bool = True,
+        n_jobs: int | None = None,
     ) -> None:
         self.word_ngrams = word_ngrams
         self.char_ngrams = char_ngrams
@@ -85,14 +90,17 @@ class NgramVectorizer(TransformerMixin, TextEstimator):
         self.min_df = min_df
         self.max_features = max_features
         self.lowercase = lowercase
+        self.n_jobs = n_jobs
 
     def fit(self, X: Texts, y: Any = None) -> Self:
         """Learn the n-grams and their frequencies."""
+        check_labelled(y)
         self._learn(X)
         return self
 
     def fit_transform(self, X: Texts, y: Any = None) -> sparse.csr_matrix:
         """Learn the n-grams, and return the matrix of the same texts."""
+        check_labelled(y)
         counts, kept = self._learn(X)
         if len(kept) < counts.shape[1]:
             return self._weigh(counts[:, kept])
@@ -109,7 +117,9 @@ class NgramVectorizer(TransformerMixin, TextEstimator):
             keys, bounds, _ = ngrams(tokens, *ranges)
             return self._weigh(count_matrix(self._index.find(keys), bounds, len(self._index)))
 
-        return sparse.vstack(list(map_tokens(to_matrix, X, self._tables)), format="csr")
+        return sparse.vstack(
+            list(map_tokens(to_matrix, X, self._tables, self.n_jobs)), format="csr"
+        )
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         """Each column's n-gram. Character n-grams are in square brackets.
@@ -123,7 +133,7 @@ class NgramVectorizer(TransformerMixin, TextEstimator):
         """What `arabsent.save` stores."""
         check_is_fitted(self)
         return {
-            "params": self.get_params(),
+            "params": self.get_params() | {"n_jobs": None},
             "featuriser": self._tables.featuriser,
             "tables": self._tables.export_state(),
             "keys": self._index.keys,
@@ -180,7 +190,7 @@ class NgramVectorizer(TransformerMixin, TextEstimator):
         ranges = self._ranges()
         tables = character_tables(only(lowercase=bool(self.lowercase)))
         vocabulary, texts = NgramCounter(), as_texts(X)
-        for tokens in map_tokens(lambda tokens: tokens, texts, tables):
+        for tokens in map_tokens(lambda tokens: tokens, texts, tables, self.n_jobs):
             vocabulary.add(ngrams(tokens, *ranges, with_spans=True), tokens.cells)
         index, counts = vocabulary.index, vocabulary.counts()
 
@@ -198,7 +208,8 @@ class NgramVectorizer(TransformerMixin, TextEstimator):
             )
         self._tables, self._index = tables, KeyIndex(index.keys[kept])
         self._names = vocabulary.names(kept)
-        uses = np.bincount(counts[distinct_rows(texts)].indices, minlength=len(index))
+        with thread_limit(self.n_jobs):
+            uses = np.bincount(counts[distinct_rows(texts)].indices, minlength=len(index))
         self._is_shared = uses[kept] > 1
         self.idf_ = inverse_frequency(frequency[kept], counts.shape[0])
         return counts, kept

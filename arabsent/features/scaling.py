@@ -7,6 +7,7 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from arabsent.archive.checks import checked_array
+from arabsent.labels.encoding import check_labelled
 
 
 class VectorScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
@@ -18,6 +19,7 @@ class VectorScaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn each column's mean and spread."""
+        check_labelled(y)
         X = validate_data(self, X, dtype=np.float32)
         spread = X.std(axis=0)
         self.mean_ = X.mean(axis=0, dtype=np.float64).astype(np.float32)

@@ -1,6 +1,6 @@
 """Checking the labels and weights that a classifier is given."""
 
-from collections.abc import Iterable, Sequence, Set, Sized
+from collections.abc import Iterable, Sequence, Set
 from typing import Any
 
 import numpy as np
@@ -32,9 +32,13 @@ def encode_labels(y: Iterable[Any]) -> tuple[np.ndarray, np.ndarray]:
     return classes, np.array([places[label] for label in labels])
 
 
-def check_labelled(y: Iterable[Any]) -> None:
-    """Refuse labels of which one is missing."""
-    for row, label in enumerate(y if isinstance(y, Sized) else (), 1):
+def check_labelled(y: Any) -> None:
+    """Refuse labels of which one is missing.
+
+    The steps that make features ask too, because the scikit-learn classifier after them would learn
+    a class "nan" from a list of strings with a gap.
+    """
+    for row, label in enumerate(y if hasattr(y, "__len__") else (), 1):
         if not isinstance(label, (str, *_COLLECTIONS)) and is_missing(label):
             wording = "Text {row:,} has no label. Drop such rows, or label them."
             raise ArabsentError(wording, "missing_label", row=row)

@@ -137,7 +137,9 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
             wording = "A text with several labels has no one rating, so leave {setting} out."
             raise ArabsentError(wording, "settings_clash", setting=Setting("ordered"))
         used = np.flatnonzero(weights)
-        if not has_text(texts)[used].any():
+        with thread_limit(self.n_jobs):
+            judged = has_text(texts)
+        if not judged[used].any():
             raise ArabsentError("There is nothing to learn from: no text has a word and a weight.")
 
         order = np.argsort(labels, kind="stable")

@@ -9,6 +9,7 @@ from sklearn.pipeline import Pipeline
 from arabsent.classifiers.tuning import Tuned
 from arabsent.pipelines.feature_steps import feature_steps
 from arabsent.pipelines.spec import Names, PipelineSpec, check_extras
+from arabsent.text.base import TextEstimator
 
 
 def build_pipeline(
@@ -54,7 +55,7 @@ def build_pipeline(
     random_state : int, default=0
         Seeds every step.
     n_jobs : int, optional
-        Threads for a classifier that can use several. Every core by default.
+        Threads for each step that can use several. Every core by default.
 
     Examples
     --------
@@ -74,7 +75,12 @@ def build_pipeline(
         last = _feature_classifier(spec, random_state, n_jobs)
     else:
         last = _text_classifier(spec, knowledge, random_state, n_jobs)
-    return Pipeline([*feature_steps(spec, trust_pickle, random_state), ("classifier", last)])
+    steps = feature_steps(spec, trust_pickle, random_state)
+    pipeline = Pipeline([*steps, ("classifier", last)])
+    for part in pipeline.get_params().values():
+        if isinstance(part, TextEstimator) and hasattr(part, "n_jobs"):
+            part.n_jobs = n_jobs
+    return pipeline
 
 
 def _text_classifier(

@@ -2,6 +2,7 @@
 
 from typing import Any, Self
 
+from arabsent.compiled import thread_limit
 from arabsent.inputs import Texts
 from arabsent.text.base import TextToText
 from arabsent.text.characters import CharacterTables, Steps, character_tables
@@ -48,6 +49,8 @@ class ArabicNormalizer(TextToText):
         Turn a hashtag into its words.
     remove_emoji, remove_punctuation, remove_numbers : bool, default=False
         Drop these tokens. Emoticons count as emoji. Digits inside a word are not numbers.
+    n_jobs : int, optional
+        How many threads to use. Every core by default.
 
     Examples
     --------
@@ -78,6 +81,7 @@ class ArabicNormalizer(TextToText):
         remove_emoji: bool = False,
         remove_punctuation: bool = False,
         remove_numbers: bool = False,
+        n_jobs: int | None = None,
     ) -> None:
         self.unicode_forms = unicode_forms
         self.invisible = invisible
@@ -99,15 +103,17 @@ class ArabicNormalizer(TextToText):
         self.remove_emoji = remove_emoji
         self.remove_punctuation = remove_punctuation
         self.remove_numbers = remove_numbers
+        self.n_jobs = n_jobs
 
     def transform(self, X: Texts) -> list[str]:
         """Normalise each text. A missing one becomes the empty string."""
-        return normalize(X, self._tables())
+        with thread_limit(self.n_jobs):
+            return normalize(X, self._tables())
 
     def export_state(self) -> dict[str, Any]:
         """What `arabsent.save` stores."""
         return {
-            "params": self.get_params(),
+            "params": self.get_params() | {"n_jobs": None},
             "featuriser": self._tables().featuriser,
             "tables": self._tables().export_state(),
         }

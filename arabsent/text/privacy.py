@@ -4,6 +4,7 @@ A word that one text holds may be a name or a secret, however often that text wa
 number may be a phone, an account or an order, however many texts hold it.
 """
 
+import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
@@ -13,6 +14,7 @@ import numpy as np
 from arabsent.text.duplicates import duplicate_groups
 
 LONG_NUMBER_DIGITS = 5
+HASHED = "#hash:"
 
 
 def distinct_rows(texts: Sequence[str]) -> np.ndarray:
@@ -23,6 +25,11 @@ def distinct_rows(texts: Sequence[str]) -> np.ndarray:
 def has_long_number(word: str) -> bool:
     """Whether a word holds enough digits to be such a number."""
     return not word.isalpha() and sum(map(str.isdigit, word)) >= LONG_NUMBER_DIGITS
+
+
+def hashed(word: str) -> str:
+    """What a model saves in place of a word. It confirms a right guess, but cannot be read."""
+    return HASHED + hashlib.blake2b(word.encode(errors="replace"), digest_size=8).hexdigest()
 
 
 def shared_words(texts: Sequence[str]) -> set[str]:

@@ -187,3 +187,10 @@ def test_a_model_file_cannot_consent_to_unpickling(tmp_path):
     state = WordVectorizer(write(tmp_path / "a.vec", "text")).fit(["اكل"]).export_state()
     state["params"]["trust_pickle"] = True
     assert WordVectorizer.from_state(state).trust_pickle is False
+
+
+def test_a_files_rare_word_is_saved_as_a_hash_and_still_found(tmp_path):
+    vectorizer = WordVectorizer(write(tmp_path / "a.vec", "text"), max_words=5).fit(["شي نادر"])
+    state = vectorizer.export_state()
+    assert "نادر" not in state["table"]["words"]
+    close(WordVectorizer.from_state(state).transform(["نادر"]), VECTORS[[5]])

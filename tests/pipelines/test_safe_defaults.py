@@ -53,12 +53,12 @@ def test_nor_do_topics_or_categories(rows, tmp_path):
     )
 
 
-@pytest.mark.parametrize("classifier", ["lr", "nb", "rf", "majority", "soft:lr+nb"])
+@pytest.mark.parametrize("names", [["lr"], ["nb", "lexicon"], ["rf", "vectors"], ["soft:lr+nb"]])
 @pytest.mark.parametrize("missing", [float("nan"), None])
-def test_a_missing_label_is_never_a_class(classifier, missing, example_rows):
+def test_a_missing_label_is_never_a_class(names, missing, example_rows):
     texts, labels = example_rows
     with pytest.raises(ArabsentError, match="Text 90 has no label"):
-        arabsent.build_pipeline(classifier).fit(texts, [*labels[:-1], missing])
+        arabsent.build_pipeline(*names).fit(texts, [*labels[:-1], missing])
 
 
 def test_tuning_lr_cv_searches_further():

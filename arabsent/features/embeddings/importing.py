@@ -14,7 +14,6 @@ from arabsent.errors import ArabsentError
 from arabsent.features.embeddings.formats import VectorFile, open_vector_file
 from arabsent.features.embeddings.table import STORED, Subwords, WordTable
 from arabsent.text.normalizing import normalize
-from arabsent.text.privacy import shared_words
 
 _CHUNK_WORDS = 100_000
 
@@ -32,7 +31,7 @@ def import_table(
     max_words: int,
     trust_pickle: bool,
 ) -> WordTable:
-    """Keep a file's first `max_words` words, and any later ones that several `texts` use.
+    """Keep a file's first `max_words` words, and any later ones that the raw `texts` use.
 
     Where `preprocess` gives two words one spelling, the commoner one's vector stands for both.
     """
@@ -62,7 +61,9 @@ def import_table(
             path=path,
             reason=str(error),
         ) from None
-    return WordTable(list(row_of), vectors, subwords)
+    # That a rare word is kept shows that the texts used it.
+    private = {word for word, row in row_of.items() if row >= len(commonest)}
+    return WordTable(list(row_of), vectors, subwords, private)
 
 
 @lru_cache(maxsize=1)  # Cross-validation asks again for every fold.
@@ -76,7 +77,7 @@ def _open(path: Path, modified: int, max_words: int, trust_pickle: bool) -> _Ope
 
 def _rows_in_use(words: list[str], first: int, texts: list[str]) -> list[int]:
     """Matched by the plain normaliser, since a stemmer is too slow for millions of words."""
-    used = shared_words(normalize(texts))
+    used = {word for text in normalize(texts) for word in text.split()}
     return [
         row
         for start in range(first, len(words), _CHUNK_WORDS)

@@ -1,6 +1,6 @@
 """Words and their vectors as plain arrays, so that using them needs no gensim."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import chain, repeat
 from typing import Any, NamedTuple, Self
 
@@ -9,6 +9,7 @@ from scipy import sparse
 
 from arabsent.archive.checks import checked_array
 from arabsent.compiled import kernel
+from arabsent.text.privacy import HASHED, hashed
 
 LONGEST_NGRAM = 32
 # Half precision halves the memory and the model file, and costs a classifier nothing.
@@ -67,8 +68,16 @@ def _hash_ngrams(
 class WordTable:
     """A vocabulary's vectors and, from fastText, the n-gram vectors that build any other word."""
 
-    def __init__(self, words: list[str], vectors: np.ndarray, subwords: Subwords | None) -> None:
-        self.row_of = {word: row for row, word in enumerate(words)}
+    def __init__(
+        self,
+        words: list[str],
+        vectors: np.ndarray,
+        subwords: Subwords | None,
+        private: Collection[str] = (),
+    ) -> None:
+        """The `private` words are saved as hashes, by which a loaded table still finds them."""
+        self.row_of, self._private = {word: row for row, word in enumerate(words)}, private
+        self._has_hashes = any(word.startswith(HASHED) for word in words)
         self.vectors = vectors.astype(STORED, copy=False)
         self.subwords = subwords and subwords._replace(vectors=subwords.vectors.astype(STORED))
 
@@ -89,6 +98,8 @@ class WordTable:
         counts = sparse.csr_array((np.ones(len(tokens), np.float32), columns, indptr), shape=shape)
 
         rows = np.fromiter(map(self.row_of.get, words, repeat(-1)), np.int64, len(words))
+        for place in np.flatnonzero(rows < 0).tolist() if self._has_hashes else ():
+            rows[place] = self.row_of.get(hashed(words[place]), -1)
         vectors, has_vector = self.vectors[rows].astype(np.float32), rows >= 0
         unknown = np.flatnonzero(~has_vector)
         vectors[unknown] = 0
@@ -103,7 +114,8 @@ class WordTable:
     def export_state(self) -> dict[str, Any]:
         """What `arabsent.save` stores."""
         subwords = self.subwords and self.subwords._asdict()
-        return {"words": " ".join(self.row_of), "vectors": self.vectors, "subwords": subwords}
+        words = (hashed(word) if word in self._private else word for word in self.row_of)
+        return {"words": " ".join(words), "vectors": self.vectors, "subwords": subwords}
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:

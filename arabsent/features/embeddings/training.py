@@ -15,7 +15,6 @@ _WORDS_TO_READ = 2_000_000
 _FEWEST_EPOCHS, _MOST_EPOCHS = 5, 40
 # gensim's two million buckets would take 800 MB whatever the size of the corpus.
 _BUCKETS_PER_WORD, _MOST_BUCKETS = 10, 500_000
-_NO_WORD = "</s>"
 _LONGEST_SENTENCE = 10_000  # gensim silently leaves later words untrained.
 
 
@@ -38,29 +37,25 @@ def train_table(
     counts = Counter(chain.from_iterable(sentences))
     if not counts:
         raise ArabsentError("Cannot train word vectors: the texts hold no words.", "no_words")
-    if min_count > 1:  # The vocabulary is saved as it is spelled.
-        safe = shared_words(texts)
-        sentences = [[word for word in words if word in safe] for words in sentences]
-        if not safe:  # gensim needs a word.
-            sentences = [[_NO_WORD] * min_count]
     enough_epochs = np.clip(_WORDS_TO_READ // counts.total(), _FEWEST_EPOCHS, _MOST_EPOCHS)
     settings = {
         "sg": int(skipgram),
         "vector_size": dimensions,
         "window": window,
-        "min_count": min(min_count, max(Counter(chain.from_iterable(sentences)).values())),
+        "min_count": min(min_count, max(counts.values())),
         "max_final_vocab": max_words,
         "epochs": epochs or int(enough_epochs),
         "seed": int(np.random.default_rng().integers(2**31)) if seed is None else seed,
         "workers": 1,  # Threads race on the vectors, so no two runs would agree.
     }
+    private = counts.keys() - shared_words(texts)
     if not with_subwords:
         learned = Word2Vec(sentences, **settings).wv
-        return WordTable(learned.index_to_key, learned.vectors, None)
+        return WordTable(learned.index_to_key, learned.vectors, None, private)
     buckets = min(_BUCKETS_PER_WORD * len(counts), _MOST_BUCKETS)
     learned = FastText(sentences, bucket=buckets, **settings).wv
     subwords = Subwords(learned.min_n, learned.max_n, learned.vectors_ngrams)
-    return WordTable(learned.index_to_key, learned.vectors, subwords)
+    return WordTable(learned.index_to_key, learned.vectors, subwords, private)
 
 
 def _sentences(text: str) -> list[list[str]]:

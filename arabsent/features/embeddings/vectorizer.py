@@ -37,9 +37,8 @@ class WordVectorizer(TransformerMixin, TextEstimator):
     min_count : int, default=2
     epochs : int, optional
         These five are for training. Without `epochs`, a smaller corpus gets more, from 5 to 40.
-        Unless `min_count` is 1, a word must be in two distinct texts, and be no long number.
     max_words : int, default=200_000
-        How many of the commonest words to keep. A file's rarer words are kept too if two texts
+        How many of the commonest words to keep. A file's rarer words are kept too if the texts
         given to `fit` use them, and its n-gram table if that has no more rows than this.
     trust_pickle : bool, default=False
         Let the file be a gensim model. That is a pickle, which can run code as it loads.
