@@ -10,9 +10,8 @@ from arabsent.inputs import Texts, as_texts
 from arabsent.labels.encoding import encode_labels, label_array
 from arabsent.labels.matching import label_for
 from arabsent.labels.spellings import CLASSES
-from arabsent.lexicon import opinions
 from arabsent.lexicon.estimator import LexiconEstimator
-from arabsent.lexicon.opinions import Analysis
+from arabsent.lexicon.opinions import Analysis, Findings, totals
 
 POLARITIES = CLASSES["sentiment"]
 _SURE_SCORE = 4  # Two plain sentiment words.
@@ -88,7 +87,8 @@ class RuleBasedClassifier(ClassifierMixin, LexiconEstimator):
 
         `aspects` maps each aspect that the text mentions to a `label`, `score` and `words`.
         """
-        return list(map(opinions.analyze, self.get_lexicon().scan(X)))
+        batches = map(Findings.by_rules, self.get_lexicon().batches(X))
+        return [analysis for findings in batches for analysis in findings.analyses()]
 
     def coverage(self, X: Texts) -> float:
         """The share of texts that the rules find positive or negative."""
@@ -127,4 +127,4 @@ class RuleBasedClassifier(ClassifierMixin, LexiconEstimator):
         return classifier
 
     def _scores(self, X: Texts) -> np.ndarray:
-        return np.fromiter(map(opinions.total, self.get_lexicon().scan(X)), dtype=float)
+        return np.concatenate(list(map(totals, self.get_lexicon().batches(X))))

@@ -9,8 +9,8 @@ from arabsent.inputs import Texts, as_texts
 from arabsent.labels.encoding import check_labelled
 from arabsent.lexicon.entries import ABUSE_KINDS
 from arabsent.lexicon.estimator import LexiconEstimator
-from arabsent.lexicon.grammar import sentences
-from arabsent.lexicon.matching import TermMatch
+from arabsent.lexicon.matching import Found
+from arabsent.lexicon.records import CONTRAST
 from arabsent.lexicon.sources import OwnTables
 from arabsent.word_lists import Dialects
 
@@ -18,7 +18,6 @@ COLUMNS = (
     "positive", "negative", "praise", "blame", "positive_emoji", "negative_emoji",
     "negators", "intensifiers", "contrasts", *ABUSE_KINDS, "maybe_abusive",
 )  # fmt: skip
-_AT = {name: column for column, name in enumerate(COLUMNS)}
 
 
 class LexiconVectorizer(TransformerMixin, LexiconEstimator):
@@ -74,8 +73,7 @@ class LexiconVectorizer(TransformerMixin, LexiconEstimator):
 
     def transform(self, X: Texts) -> np.ndarray:
         """A dense row of counts for each text."""
-        rows = map(_count, self.get_lexicon().scan(X))
-        counts = np.fromiter(rows, dtype=(np.float32, len(COLUMNS)))
+        counts = np.vstack(list(map(_count, self.get_lexicon().batches(X))))
         return np.log1p(counts) if self.sublinear else counts
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
@@ -89,23 +87,25 @@ class LexiconVectorizer(TransformerMixin, LexiconEstimator):
         return state
 
 
-def _count(matches: list[TermMatch]) -> list[float]:
-    counts = [0.0] * len(COLUMNS)
-    for match in matches:
-        entry = match.entry
-        if entry.score:
-            name = "positive" if entry.score > 0 else "negative"
-            counts[_AT[f"{name}_emoji" if entry.is_emoji else name]] += 1
-        if entry.abuse:
-            counts[_AT[entry.abuse if entry.abuse_score < -1 else "maybe_abusive"]] += 1
-        if entry.reach or match.negated:
-            counts[_AT["negators"]] += 1
-        elif entry.factor > 1:
-            counts[_AT["intensifiers"]] += 1
-        elif entry.role == "contrast":
-            counts[_AT["contrasts"]] += 1
-    for sentence in sentences(matches):
-        for clause in sentence:
-            for judgement in clause.judgements:
-                counts[_AT["praise" if judgement.score > 0 else "blame"]] += abs(judgement.score)
-    return counts
+def _count(found: Found) -> np.ndarray:
+    fields = ("text", "score", "force", "is_emoji", "abuse", "abuse_score", "factor")
+    texts, score, force, is_emoji, abuse, abuse_score, factor = (
+        found.matches[name].copy() for name in fields
+    )
+    negates = (found.matches["reach"] > 0) | found.matches["negated"]
+    is_sure = abuse_score < -1
+    weights = {
+        "positive": (score > 0) & ~is_emoji,
+        "negative": (score < 0) & ~is_emoji,
+        "praise": np.maximum(force, 0),
+        "blame": np.maximum(-force, 0),
+        "positive_emoji": (score > 0) & is_emoji,
+        "negative_emoji": (score < 0) & is_emoji,
+        "negators": negates,
+        "intensifiers": ~negates & (factor > 1),
+        "contrasts": ~negates & (factor <= 1) & (found.matches["role"] == CONTRAST),
+        **{kind: is_sure & (abuse == number) for number, kind in enumerate(ABUSE_KINDS)},
+        "maybe_abusive": ~is_sure & (abuse >= 0),
+    }
+    columns = [np.bincount(texts, weights[name], len(found)) for name in COLUMNS]
+    return np.column_stack(columns).astype(np.float32)

@@ -8,7 +8,7 @@ import numpy as np
 
 from arabsent.inputs import Texts, as_texts
 from arabsent.lexicon.matching import Lexicon
-from arabsent.lexicon.opinions import Analysis, Opinion, analyze
+from arabsent.lexicon.opinions import Analysis, Findings, Opinion
 from arabsent.metrics.display import format_table
 from arabsent.tables.extending import add_columns
 from arabsent.tables.reading_options import AUTOMATIC, Reading
@@ -69,7 +69,7 @@ def write_aspects(
     counts = AspectCounts(aspects={aspect: Counter() for aspect in words.aspects})
 
     def compute(texts: list[str], batch: Table) -> dict[str, Any]:
-        analyses = list(map(analyze, words.scan(texts)))
+        analyses = Findings.by_rules(words.read(texts)).analyses()
         counts.add(analyses)
         return _columns(analyses, words.aspects)
 
@@ -81,7 +81,7 @@ def describe(texts: Texts, lexicon: Lexicon) -> str:
     """The same findings for a few texts, as lines to read."""
     rows = as_texts(texts)
     blocks = []
-    for text, analysis in zip(rows, map(analyze, lexicon.scan(rows)), strict=True):
+    for text, analysis in zip(rows, Findings.by_rules(lexicon.read(rows)).analyses(), strict=True):
         findings: list[tuple[str, Analysis | Opinion]]
         findings = [(_WHOLE_TEXT, analysis), *analysis.aspects.items()]
         cells = [

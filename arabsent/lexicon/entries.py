@@ -14,9 +14,11 @@ ASPECTS = (
     "delivery", "customer service", "price", "recommendation and suggestion", "administration",
     "service", "product", "market", "ambiance", "overall",
 )  # fmt: skip
+OVERALL = "overall"  # The aspect of an opinion that has no other subject.
 ABUSE_KINDS = ("insult", "obscene", "curse", "threat", "slur")
 FORMS = ("noun", "adjective", "comparative", "verb", "fixed")
 ROLES = ("and", "contrast", "concession", "question", "wish", "than", "than you")
+MARKS = {",": ",;:()-|", ".": ".!", "?": "?"}  # Each role of punctuation, and its marks.
 STRONGEST = 3
 LONGEST_TERM = 12  # Words. It bounds the work at each word of a text.
 

@@ -9,6 +9,7 @@ from sklearn.utils import Tags
 from arabsent.inputs import as_texts
 from arabsent.lexicon.entries import FIELDS
 from arabsent.lexicon.matching import Lexicon
+from arabsent.lexicon.senses import SENSES
 from arabsent.lexicon.sources import OwnTables
 from arabsent.text.arabizi.transliterator import ArabiziTransliterator
 from arabsent.text.base import TextEstimator
@@ -52,9 +53,10 @@ class LexiconEstimator(TextEstimator):
         own = {name: state["params"][name] for name in ("extra", "replace")}
         if any(type(row) is not dict for given in own.values() for row in chain(*given or ())):
             raise ValueError("a word list is not a list of rows")  # Never a path to open.
+        saved = {SENSES: []} | state["tables"]  # The first release had no senses.
         tables = {
             name: [dict(zip(row, as_texts(list(row.values())), strict=True)) for row in rows]
-            for name, rows in ((name, state["tables"][name]) for name in FIELDS)
+            for name, rows in ((name, saved[name]) for name in (*FIELDS, SENSES))
         }
         estimator.lexicon_ = Lexicon.from_tables(tables, own, state["featuriser"])
         estimator.lexicon_.transliterator = state["transliterator"]

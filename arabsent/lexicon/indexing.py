@@ -22,9 +22,12 @@ _Listing = tuple[str, str, str, int]
 
 
 def build_indexes(
-    entries: dict[str, Entry], characters: CharacterTables
-) -> tuple[WordIndex, PhraseIndex]:
-    """Index the entries by their normalised terms and Arabizi forms. They keep their order."""
+    entries: dict[str, Entry], characters: CharacterTables, cues: Iterable[str]
+) -> tuple[WordIndex, PhraseIndex, dict[str, int]]:
+    """Index the entries by their normalised terms and Arabizi forms. They keep their order.
+
+    The cues are words that mean nothing alone, but must be recognised. Last come the lemmas.
+    """
     listings: list[_Listing] = []
     phrases: dict[tuple[str, ...], int] = {}
     for spelling, key, number in _spellings(entries, characters):
@@ -41,12 +44,15 @@ def build_indexes(
             if form == "noun" and entry.has_meaning and entry.term.startswith("ال"):
                 listings.append((strip_article(spelling), form, key, number))  # الخدمة as خدمة
 
+    listings += [(cue, form, cue, NONE) for cue in cues for form in _in_phrase(cue, entries)]
+
     lemmas: dict[str, int] = defaultdict(count().__next__)
     costs = [_MEANINGFUL * entry.has_meaning for entry in entries.values()]
     words_index = _word_index(dict.fromkeys(listings), lemmas, [*costs, _ONLY_IN_PHRASES])
     tree, ends = build_trie([lemmas[word] for word in phrase] for phrase in phrases)
     intensifiers = np.array([entry.factor != 1 for entry in entries.values()], dtype=np.bool_)
-    return words_index, PhraseIndex(tree, tree.spread(ends, phrases.values(), NONE), intensifiers)
+    phrases_index = PhraseIndex(tree, tree.spread(ends, phrases.values(), NONE), intensifiers)
+    return words_index, phrases_index, lemmas
 
 
 def _spellings(

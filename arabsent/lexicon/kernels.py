@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arabsent.compiled import helper, kernel
+from arabsent.compiled import helper, inlined, kernel
 from arabsent.lexicon.inflection import AS_LISTED, NEGATED_BY_SH
+from arabsent.text.characters import CODE
 
 ROOT, NOWHERE = 0, -1
 _SYMBOL_BITS = 32
@@ -22,6 +23,8 @@ WORD_COLUMNS = LEMMAS + 6
 
 _AND_LETTERS = (ord("و"), ord("w"))
 _LINE_END = ord("\n")
+_LONG_VOWELS = tuple(map(ord, "اوي"))
+_A, _Z, _HAMZA, _YA, _LIGHTEST_TONE, _DARKEST_TONE = map(ord, "azءي\U0001f3fb\U0001f3ff")
 
 
 class Trie(NamedTuple):
@@ -51,22 +54,24 @@ def build_trie(sequences: Iterable[Iterable[int]]) -> tuple[Trie, np.ndarray]:
     order = np.argsort(keys)
     parents, symbols = np.divmod(keys[order], 1 << _SYMBOL_BITS)
     first = np.searchsorted(parents, np.arange(len(edges) + 2))
-    return Trie(first, symbols, order + 1), np.array(ends, dtype=np.int64)
+    return Trie(*(array.astype(np.int32) for array in (first, symbols, order + 1))), np.array(
+        ends, dtype=np.int64
+    )
 
 
-@helper
+@inlined
 def step(trie: Trie, node: int, symbol: int) -> int:
     """The child of a node by a symbol, or NOWHERE."""
-    low, high = trie.first[node], trie.first[node + 1]
-    while low < high:
-        middle = (low + high) // 2
-        if trie.symbols[middle] == symbol:
-            return trie.children[middle]
-        if trie.symbols[middle] < symbol:
-            low = middle + 1
-        else:
-            high = middle
-    return NOWHERE
+    # Unsigned, an index is not checked for counting from the end.
+    low, high = np.uint64(trie.first[np.uint64(node)]), np.uint64(trie.first[np.uint64(node + 1)])
+    if low == high:
+        return NOWHERE
+    size = high - low
+    while size > 1:  # With no branch on the symbol, which a processor could not foresee.
+        half = size >> np.uint64(1)
+        low += half * np.uint64(trie.symbols[low + half] <= symbol)
+        size -= half
+    return trie.children[low] if trie.symbols[low] == symbol else NOWHERE
 
 
 class WordIndex(NamedTuple):
@@ -91,16 +96,36 @@ class PhraseIndex(NamedTuple):
 
 
 @kernel
-def recognise_words(codes: np.ndarray, index: WordIndex, words: np.ndarray) -> None:
-    """Fill a row of `words` for each line of `codes`."""
+def recognise_words(cells: np.ndarray, index: WordIndex, retries: bool) -> np.ndarray:
+    """A row for each line. With `retries`, an unlisted word is tried again without ornaments."""
+    codes = (cells & CODE).astype(np.int32)
+    words = np.full(((codes == _LINE_END).sum(), WORD_COLUMNS), NONE, dtype=np.int32)
     start = row = 0
     for end in range(len(codes)):
         if codes[end] == _LINE_END:
             _recognise(codes, start, end, index, words[row])
+            if retries and words[row, LEMMAS] == NONE:
+                plain_end = _drop_ornaments(codes, start, end)
+                if plain_end < end:
+                    _recognise(codes, start, plain_end, index, words[row])
             start, row = end + 1, row + 1
+    return words
 
 
 @helper
+def _drop_ornaments(codes: np.ndarray, start: int, end: int) -> int:
+    """Drop a skin tone, or a doubled letter, which is too short a run for the normaliser."""
+    size = start
+    for position in range(start, end):
+        code = codes[position]
+        is_last_letter = position + 2 == end and (_A <= code <= _Z or _HAMZA <= code <= _YA)
+        is_doubled = code == codes[position + 1] and (code in _LONG_VOWELS or is_last_letter)
+        if not (is_doubled or _LIGHTEST_TONE <= code <= _DARKEST_TONE):
+            codes[size], size = code, size + 1
+    return size
+
+
+@inlined
 def _recognise(codes: np.ndarray, start: int, end: int, index: WordIndex, word: np.ndarray) -> None:
     """Try every way to read a word as a prefix, a stem and a suffix that fit together."""
     least = 1 << 40
@@ -111,9 +136,11 @@ def _recognise(codes: np.ndarray, start: int, end: int, index: WordIndex, word: 
             node = step(index.stems, node, codes[stop - 1])
             if node == NOWHERE:
                 break
-            for row in range(index.first_row[node], index.first_row[node + 1]):
+            first, last = index.first_row[node], index.first_row[node + 1]
+            fitting = allowed & _suffix_ways(codes, stop, end, index) if first < last else 0
+            for row in range(first, last if fitting else 0):
                 stem = index.rows[row]
-                ways = stem[WAYS] & allowed & _suffix_ways(codes, stop, end, index)
+                ways = stem[WAYS] & fitting
                 if not ways:
                     continue
                 _note_lemma(word, stem[LEMMA])
@@ -129,7 +156,7 @@ def _recognise(codes: np.ndarray, start: int, end: int, index: WordIndex, word: 
             break
 
 
-@helper
+@inlined
 def _suffix_ways(codes: np.ndarray, start: int, end: int, index: WordIndex) -> int:
     node = ROOT
     for position in range(start, end):
@@ -139,7 +166,7 @@ def _suffix_ways(codes: np.ndarray, start: int, end: int, index: WordIndex) -> i
     return index.suffix_ways[node]
 
 
-@helper
+@inlined
 def _note_lemma(word: np.ndarray, lemma: int) -> None:
     for column in range(LEMMAS, WORD_COLUMNS):
         if word[column] in (NONE, lemma):
@@ -186,6 +213,6 @@ def _follow(
     branches: list[tuple[int, int, int]],
 ) -> None:
     for column in range(LEMMAS, WORD_COLUMNS):
-        child = step(tree, node, word[column]) if word[column] != NONE else NOWHERE
+        child = NOWHERE if word[column] == NONE else step(tree, node, word[column])
         if child != NOWHERE:
             branches.append((child, end, inflected + (word[column] != word[EXACT_LEMMA])))

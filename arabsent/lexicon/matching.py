@@ -1,6 +1,5 @@
 """Finding the terms of a lexicon in texts."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,38 +9,30 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from arabsent.inputs import Texts, as_texts
-from arabsent.lexicon.entries import ASPECTS, Entry, WordLists, gather
+from arabsent.lexicon.entries import ASPECTS, MARKS, OVERALL, Entry, WordLists, gather
+from arabsent.lexicon.grammar import weigh
 from arabsent.lexicon.indexing import build_indexes
 from arabsent.lexicon.kernels import (
     ENTRY,
     EXACT_LEMMA,
     JOINED,
-    LEMMAS,
     NEGATED,
     NONE,
-    WORD_COLUMNS,
     find_terms,
     recognise_words,
 )
-from arabsent.lexicon.sources import OwnTables, assemble, own_tables
-from arabsent.text.normalizing import (
-    END_OF_TEXT,
-    FEATURISER_VERSION,
-    normalize,
-    tables_for,
-    written_tokens,
-)
-from arabsent.word_lists import Dialects
+from arabsent.lexicon.records import records_of
+from arabsent.lexicon.senses import SENSES, Senses, cue_words
+from arabsent.lexicon.sources import OwnTables, assemble, own_tables, table_of
+from arabsent.text.normalizing import FEATURISER_VERSION, Tokens, normalize, tables_for, tokenize
+from arabsent.text.written import WrittenTokens, begin_with, first_letters, take_words
+from arabsent.word_lists import Dialects, particles
 
 if TYPE_CHECKING:
     from arabsent.text.arabizi.transliterator import ArabiziTransliterator
 
-COMMA, FULL_STOP, QUESTION_MARK = ",", ".", "?"
-_PUNCTUATION = {",;:()-|": COMMA, ".!": FULL_STOP, "?": QUESTION_MARK}
-
-_BATCH_TEXTS = 5_000
-_LATIN_WORD = re.compile(r"\d?[a-z].")
-_ORNAMENT = re.compile(r"([اوي])(?=\1)|([a-zء-ي])(?=\2\n)|[\U0001f3fb-\U0001f3ff]")
+# Each distinct word is looked up once a batch, so a large one is quicker.
+_BATCH_TEXTS = 25_000
 
 
 @dataclass(slots=True)
@@ -54,6 +45,20 @@ class TermMatch:
     end: int
     negated: bool  # By the word itself, as معجبنيش is.
     joined: bool  # To what precedes it, by an attached و.
+
+
+@dataclass(frozen=True)
+class Found:
+    """All that a lexicon finds in a batch of texts, as arrays."""
+
+    tokens: WrittenTokens
+    words: np.ndarray  # What `recognise_words` made of each of their words.
+    matches: np.ndarray  # Records of `records.MATCH`, in order.
+    entries: np.ndarray  # The same records, for each entry of the lexicon.
+    aspects: tuple[str, ...]
+
+    def __len__(self) -> int:
+        return len(self.tokens.text_ends)
 
 
 class Lexicon:
@@ -105,68 +110,100 @@ class Lexicon:
 
     def scan(self, texts: Texts) -> Iterator[list[TermMatch]]:
         """As `find`, a text at a time, which saves memory."""
+        for found in self.batches(texts):
+            matches = found.matches
+            offsets = found.tokens.text_starts[matches["text"]]
+            fields = zip(
+                map(self.entries.__getitem__, matches["entry"].tolist()),
+                found.tokens.spans(matches["start"], matches["end"]),
+                (matches["start"] - offsets).tolist(),
+                (matches["end"] - offsets).tolist(),
+                matches["negated"].tolist(),
+                matches["joined"].tolist(),
+                strict=True,
+            )
+            objects = starmap(TermMatch, fields)
+            for size in np.bincount(matches["text"], minlength=len(found)).tolist():
+                yield list(islice(objects, size))
+
+    def batches(self, texts: Texts) -> Iterator[Found]:
+        """What `read` gives for each batch of the texts. There is at least one."""
         rows = as_texts(texts)
-        for start in range(0, len(rows), _BATCH_TEXTS):
-            yield from self._scan_batch(rows[start : start + _BATCH_TEXTS])
+        for start in range(0, max(len(rows), 1), _BATCH_TEXTS):
+            yield self.read(rows[start : start + _BATCH_TEXTS])
+
+    def read(self, texts: list[str]) -> Found:
+        """Find the terms of some texts, and weigh them by the grammar rules."""
+        tokens = WrittenTokens.read(texts, featuriser=self.featuriser)
+        words = self._recognise(tokens.normalised)
+        terms = find_terms(tokens.sequence, words, self._phrases)
+        entries, starts, ends = terms[self._has_meaning[terms[:, 0]]].T
+
+        matches, openings = self._records.take(entries), tokens.sequence[starts]
+        matches["start"], matches["end"] = starts, ends
+        matches["text"] = np.searchsorted(tokens.text_ends, starts)
+        matches["negated"] = words[openings, NEGATED] > 0
+        matches["joined"] = words[openings, JOINED] > 0
+        matches["is_definite"] = begin_with(tokens.words, particles("definite"))[openings]
+        self._senses.choose(matches, tokens.sequence, words, self._records)
+        weigh(matches, tokens.cells, tokens.starts, tokens.ends)
+        return Found(tokens, words, matches, self._records, self.aspects)
 
     def _index(self, tables: WordLists, featuriser: int) -> None:
         self.tables, self.featuriser = tables, featuriser
-        entries = gather(tables, tables_for(featuriser))
-        for marks, role in _PUNCTUATION.items():
+        characters = tables_for(featuriser)
+        entries = gather(tables, characters)
+        for role, marks in MARKS.items():
             entries |= {mark: Entry(mark, role=role, forms={"fixed"}) for mark in marks}
-        named = (name for e in entries.values() for name in (e.aspect, e.implied_aspect) if name)
-        self.aspects = tuple(dict.fromkeys(chain(ASPECTS, named)))
-        self._entries = list(entries.values())
-        self._has_meaning = np.array([entry.has_meaning for entry in self._entries])
-        self._words, self._phrases = build_indexes(entries, tables_for(featuriser))
+        self.entries = list(entries.values())
+        self.aspects = self._aspects()
+        self._has_meaning = np.array([entry.has_meaning for entry in self.entries])
+        self._records = records_of(self.entries, self.aspects)
 
-    def _scan_batch(self, texts: list[str]) -> Iterator[list[TermMatch]]:
-        sequence, spellings, normalised = written_tokens(texts, featuriser=self.featuriser)
-        words = self._recognise(normalised)
+        own = {
+            key
+            for rows in self._own_aspects("extra", "replace")
+            for key in normalize([row["term"] for row in rows], characters)
+        }
+        self._records["is_own"] = [key in own for key in entries]
+        senses = [] if self._own_aspects("replace") else tables.get(SENSES, ())
+        self._words, self._phrases, lemmas = build_indexes(entries, characters, cue_words(senses))
+        numbers = {key: number for number, key in enumerate(entries) if key not in own}
+        self._senses = Senses.of(senses, numbers, lemmas, self.aspects)
 
-        found = find_terms(sequence, words, self._phrases)
-        entries, starts, ends = found[self._has_meaning[found[:, 0]]].T
-        written = list(map(spellings.__getitem__, sequence[starts].tolist()))
-        for phrase in np.flatnonzero(ends - starts > 1).tolist():
-            tokens = sequence[starts[phrase] : ends[phrase]].tolist()
-            written[phrase] = " ".join(map(spellings.__getitem__, tokens))
+    @property
+    def has_own_aspects(self) -> bool:
+        """Whether the user listed aspects of their own."""
+        return bool(self._own_aspects("extra", "replace"))
 
-        text_ends = np.flatnonzero(sequence == END_OF_TEXT)
-        sizes = np.diff(np.searchsorted(starts, text_ends), prepend=0)
-        offsets = np.repeat(np.append(0, text_ends[:-1] + 1), sizes)
-        fields = zip(
-            map(self._entries.__getitem__, entries.tolist()),
-            written,
-            (starts - offsets).tolist(),
-            (ends - offsets).tolist(),
-            (words[sequence[starts], NEGATED] > 0).tolist(),
-            (words[sequence[starts], JOINED] > 0).tolist(),
-            strict=True,
+    def _own_aspects(self, *ways: str) -> list[Any]:
+        given = chain.from_iterable(self.own.get(way) or () for way in ways)
+        return [rows for rows in given if table_of(rows[0]) == "aspects"]
+
+    def _aspects(self) -> tuple[str, ...]:
+        """Where the user's aspects replace the ten, no shipped word implies one of those."""
+        named = [name for e in self.entries for name in (e.aspect, e.implied_aspect) if name]
+        if not self._own_aspects("replace"):
+            return tuple(dict.fromkeys(chain(ASPECTS, named)))
+        listed = {entry.aspect for entry in self.entries}
+        kept = (name for name in named if name in listed or name not in ASPECTS)
+        return tuple(dict.fromkeys([*kept, OVERALL]))
+
+    def _recognise(self, spellings: Tokens) -> np.ndarray:
+        """A row for each normalised word. An unlisted one in Latin letters may be Arabizi."""
+        words = recognise_words(spellings.cells, self._words, True)
+        letters = first_letters(spellings, 3)
+        is_letter = (letters >= ord("a")) & (letters <= ord("z"))
+        is_digit, goes_on = (
+            (letters[0] >= ord("0")) & (letters[0] <= ord("9")),
+            letters != ord("\n"),
         )
-        matches = starmap(TermMatch, fields)
-        return (list(islice(matches, size)) for size in sizes.tolist())
-
-    def _recognise(self, spellings: list[str]) -> np.ndarray:
-        """A row for each normalised word. One that is not listed is tried in other spellings."""
-        words = self._look_up(spellings)
-        unknown = np.flatnonzero(words[:, LEMMAS] == NONE).tolist()
-        words[unknown] = self._look_up(_without_ornaments([spellings[row] for row in unknown]))
-
-        no_term = np.flatnonzero(words[:, ENTRY] == NONE).tolist()
-        if latin := [row for row in no_term if _LATIN_WORD.match(spellings[row])]:
+        is_latin = (is_letter[0] & goes_on[1]) | (is_digit & is_letter[1] & goes_on[2])
+        latin = np.flatnonzero(is_latin & (words[:, ENTRY] == NONE))
+        if len(latin):
             in_phrases = words[latin, EXACT_LEMMA]
-            arabic = self.transliterator.transform([spellings[row] for row in latin])
-            words[latin] = self._look_up(normalize(arabic, tables_for(self.featuriser)))
+            arabic = self.transliterator.transform(take_words(spellings, latin))
+            cells = tokenize(arabic, tables_for(self.featuriser)).cells
+            words[latin] = recognise_words(cells, self._words, False)
             words[latin, -1] = in_phrases  # It may still be part of a phrase listed in Arabizi.
         return words
-
-    def _look_up(self, spellings: list[str]) -> np.ndarray:
-        codes = np.frombuffer("\n".join([*spellings, ""]).encode("utf-32-le"), dtype="<u4")
-        words = np.full((len(spellings), WORD_COLUMNS), NONE, dtype=np.int32)
-        recognise_words(codes, self._words, words)
-        return words
-
-
-def _without_ornaments(words: list[str]) -> list[str]:
-    """Drop a skin tone, or a doubled letter, which is too short a run for the normaliser."""
-    return _ORNAMENT.sub("", "\n".join([*words, ""])).split("\n")[:-1]

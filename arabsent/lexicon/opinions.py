@@ -1,18 +1,16 @@
-"""Adding up a text's judgements, as a whole and for each aspect that it mentions."""
+"""Adding up the judgements of texts, as a whole and for each aspect that they mention."""
 
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator
-from operator import attrgetter
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple, Self
 
-from arabsent.lexicon.entries import Entry
-from arabsent.lexicon.grammar import Clause, Judgement, sentences
-from arabsent.lexicon.matching import TermMatch
+import numpy as np
+
+from arabsent.compiled import kernel
+from arabsent.lexicon.entries import OVERALL
+from arabsent.lexicon.linking import JUDGES, link
+from arabsent.lexicon.matching import Found
 
 MOST_REPEATS = 2  # A row of twenty hearts is not twenty opinions.
-OVERALL = "overall"
-_LIST_GAP = 2  # Tokens between the items of a list, as in "akel w l jaw".
-_START = attrgetter("start")
 
 
 class Opinion(NamedTuple):
@@ -24,7 +22,7 @@ class Opinion(NamedTuple):
 
 
 class Analysis(NamedTuple):
-    """What the rules make of a text. The label is None where they abstain."""
+    """What is made of a text. The label is None where no opinion was found."""
 
     label: str | None
     score: float
@@ -32,103 +30,141 @@ class Analysis(NamedTuple):
     aspects: dict[str, Opinion]
 
 
-def label_of(score: float) -> str:
-    """The name of a score's sign."""
-    return "positive" if score > 0 else "negative" if score < 0 else "neutral"
+class Evidence(NamedTuple):
+    """Spans of tokens, each of which speaks for a numbered group. The groups are in order."""
+
+    groups: np.ndarray
+    starts: np.ndarray
+    ends: np.ndarray
+
+    def words(self, found: Found, n_groups: int, between: str) -> list[str]:
+        """For each group, its distinct spans in one string."""
+        is_new = _is_new(*self, found.tokens.sequence)
+        groups, starts, ends = (column[is_new] for column in self)
+        return found.tokens.joined(groups, starts, ends, n_groups, between)
 
 
-def total(matches: list[TermMatch]) -> float:
-    """The score of a text."""
-    return _score(_judgements(sentences(matches)))
+@dataclass(frozen=True)
+class Findings:
+    """A batch's scores and words. A *pair* is a text with an aspect that it mentions."""
+
+    found: Found
+    scores: np.ndarray  # For each text; NaN where no opinion was found.
+    evidence: Evidence
+    pair_texts: np.ndarray
+    pair_aspects: np.ndarray
+    pair_scores: np.ndarray
+    pair_evidence: Evidence
+    pair_matches: np.ndarray  # The match behind each span of `pair_evidence`.
+
+    @classmethod
+    def by_rules(cls, found: Found) -> Self:
+        """What the rules alone make of a batch."""
+        matches, n_aspects = found.matches, len(found.aspects)
+        deciding = np.flatnonzero(matches["force"])
+        texts = matches["text"][deciding].astype(np.int64)
+        scores = np.where(np.bincount(texts, minlength=len(found)), totals(found), np.nan)
+
+        rows, aspects, kinds = link(matches, found.aspects.index(OVERALL)).T
+        keys = matches["text"][rows].astype(np.int64) * n_aspects + aspects
+        order = np.argsort((keys * len(matches) + rows) * 2 + 1 - kinds, kind="stable")
+        rows, keys, judges = rows[order], keys[order], kinds[order] == JUDGES
+        opens = np.diff(keys, prepend=-1) > 0
+        pairs = np.cumsum(opens) - 1
+        pair_scores = add_up(matches, rows[judges], pairs[judges], int(opens.sum()))
+        # A word that both names and judges an aspect is shown once.
+        shown = opens | (np.diff(rows, prepend=-1) != 0)
+        rows, pairs, judges = rows[shown], pairs[shown], judges[shown]
+        starts = np.where(judges, matches["first"][rows], matches["start"][rows])
+        ends = np.where(judges, matches["last"][rows], matches["end"][rows])
+        return cls(
+            found,
+            scores,
+            Evidence(texts, matches["first"][deciding], matches["last"][deciding]),
+            keys[opens] // n_aspects,
+            keys[opens] % n_aspects,
+            pair_scores,
+            Evidence(pairs, starts, ends),
+            rows,
+        )
+
+    def analyses(self) -> list[Analysis]:
+        """The same, as an object for each text. Its aspects come in the order of the text."""
+        found, scores = self.found, np.nan_to_num(self.scores).tolist()
+        analyses = [
+            Analysis(label or None, score, tuple(words.split("\t")) if words else (), {})
+            for label, score, words in zip(
+                labels_of(self.scores).tolist(),
+                scores,
+                self.evidence.words(found, len(found), "\t"),
+                strict=True,
+            )
+        ]
+        n_pairs, spans = len(self.pair_scores), self.pair_evidence
+        words = spans.words(found, n_pairs, "\t")
+        order = np.argsort(
+            spans.starts[np.searchsorted(spans.groups, range(n_pairs))], kind="stable"
+        )
+        columns = (
+            self.pair_texts,
+            self.pair_aspects,
+            labels_of(self.pair_scores),
+            self.pair_scores,
+        )
+        rows = zip(order.tolist(), *(column[order].tolist() for column in columns), strict=True)
+        for pair, text, aspect, label, score in rows:
+            opinion = Opinion(label, score, tuple(words[pair].split("\t")))
+            analyses[text].aspects[found.aspects[aspect]] = opinion
+        return analyses
 
 
-def analyze(matches: list[TermMatch]) -> Analysis:
-    """The polarity of a text and of its aspects, with the words that decided them."""
-    text = sentences(matches)
-    # For each aspect: the words by their position, and the judgements.
-    about: dict[str, tuple[dict[int, str], list[Judgement]]] = {}
-    for sentence in text:
-        for aspect, link in _links(sentence):
-            words, judged = about.get(aspect) or about.setdefault(aspect, ({}, []))
-            if isinstance(link, Judgement):
-                words[link.match.start] = link.words
-                judged.append(link)
-            else:
-                words[link.start] = link.words
-    aspects = {}
-    for aspect, (words, judged) in about.items():
-        score = _score(judged)
-        in_order = dict.fromkeys(map(words.__getitem__, sorted(words)))
-        aspects[aspect] = Opinion(label_of(score), score, tuple(in_order))
-    judgements = _judgements(text)
-    score = _score(judgements)
-    deciding = tuple(dict.fromkeys([judgement.words for judgement in judgements]))
-    return Analysis(label_of(score) if judgements else None, score, deciding, aspects)
+def labels_of(scores: np.ndarray) -> np.ndarray:
+    """The name of each score's sign, or an empty string for NaN."""
+    names = np.array(["neutral", "positive", "", "negative"], object)
+    return names[np.nan_to_num(np.sign(scores), nan=2).astype(int)]
 
 
-def _judgements(text: list[list[Clause]]) -> list[Judgement]:
-    return [j for sentence in text for clause in sentence for j in clause.judgements if j.score]
+def totals(found: Found) -> np.ndarray:
+    """The score of each text."""
+    rows = np.flatnonzero(found.matches["force"])
+    return add_up(found.matches, rows, found.matches["text"][rows].astype(np.int64), len(found))
 
 
-def _score(judgements: list[Judgement]) -> float:
-    score = 0.0
-    uses: dict[tuple[Entry, bool], int] = {}
-    for judgement in judgements:
-        key = (judgement.match.entry, judgement.score > 0)
-        uses[key] = times = uses.get(key, 0) + 1
-        if times <= MOST_REPEATS:
-            score += judgement.score
-    return round(score, 6)  # So that opinions which cancel out give exactly zero.
+def add_up(matches: np.ndarray, rows: np.ndarray, groups: np.ndarray, n_groups: int) -> np.ndarray:
+    """The score of each group of judgements. The groups must be in order."""
+    forces = matches["force"][rows]
+    counted = _uses(groups, 2 * matches["entry"][rows] + (forces > 0)) <= MOST_REPEATS
+    # Rounded, so that opinions which cancel out give exactly zero.
+    return np.bincount(groups, forces * counted, n_groups).astype(float).round(6) + 0.0
 
 
-def _links(sentence: list[Clause]) -> Iterator[tuple[str, TermMatch | Judgement]]:
-    """Each aspect with each word that names it, and with each judgement of it."""
-    subjects: Iterable[str] = (OVERALL,)  # What was last spoken of.
-    waiting: list[str] = []  # Named but not yet judged: "the food and..."
-    carried: Judgement | None = None  # A judgement that came before its aspect: "I loved the..."
-    last_end = 0
-    for clause in sentence:
-        mentions = _heads(clause.mentions)
-        if mentions:
-            if clause.opener == "contrast" or mentions[0].start - last_end > _LIST_GAP:
-                waiting, carried = [], None
-            for mention in mentions:
-                aspect = mention.entry.aspect
-                yield aspect, mention
-                if not clause.judgements and carried:
-                    yield aspect, carried
-                elif not clause.judgements:
-                    waiting.append(aspect)
-            subjects, last_end = (aspect,), mention.end
-
-        for judgement in clause.judgements:
-            implied, carried = judgement.match.entry.implied_aspect, None
-            if mentions:
-                target = _nearest(judgement.match, mentions)
-                subjects, waiting = dict.fromkeys([*waiting, target.entry.aspect]), []
-                if target.start > judgement.match.start and judgement.score and not implied:
-                    carried = judgement
-            if judgement.score:
-                for aspect in (implied,) if implied else subjects:
-                    yield aspect, judgement
+@kernel
+def _uses(groups: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """How often each key has come so far in its group."""
+    size = keys.max() + 1 if len(keys) else 0
+    last_group, times = np.full(size, -1), np.zeros(size, np.int64)
+    uses = np.empty(len(keys), np.int64)
+    for row in range(len(keys)):
+        key = keys[row]
+        times[key] = times[key] + 1 if last_group[key] == groups[row] else 1
+        last_group[key], uses[row] = groups[row], times[key]
+    return uses
 
 
-def _heads(mentions: list[TermMatch]) -> list[TermMatch]:
-    """Of nouns in a row the first names the subject: أسعار المطعم is about price."""
-    if len(mentions) < 2:
-        return mentions
-    ends = {mention.end for mention in mentions}
-    return [mention for mention in mentions if mention.start not in ends]
-
-
-def _nearest(word: TermMatch, mentions: list[TermMatch]) -> TermMatch:
-    """An Arabic adjective follows its noun; verbs, superlatives and English adjectives lead."""
-    following = bisect_left(mentions, word.start, key=_START)
-    if following == 0:
-        return mentions[0]
-    if following == len(mentions):
-        return mentions[-1]
-    before, after = mentions[following - 1], mentions[following]
-    lead = (word.start - before.end) - (after.start - word.end)
-    follows_its_noun = "adjective" in word.entry.forms
-    return before if lead < 0 or (follows_its_noun and lead <= 1) else after
+@kernel
+def _is_new(
+    groups: np.ndarray, starts: np.ndarray, ends: np.ndarray, sequence: np.ndarray
+) -> np.ndarray:
+    """Whether each span's words differ from those of every earlier span of its group."""
+    seen = {(0, 0)}
+    is_new = np.ones(len(groups), np.bool_)
+    for row in range(len(groups)):
+        if (row and groups[row - 1] == groups[row]) or (
+            row + 1 < len(groups) and groups[row + 1] == groups[row]
+        ):
+            key = 1
+            for position in range(starts[row], ends[row]):
+                key = key * 1_000_003 + sequence[position]
+            is_new[row] = (groups[row], key) not in seen
+            seen.add((groups[row], key))
+    return is_new

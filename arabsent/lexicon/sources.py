@@ -7,6 +7,7 @@ from typing import Any
 from arabsent.errors import ArabsentError
 from arabsent.inputs import as_texts
 from arabsent.lexicon.entries import FIELDS, read_row
+from arabsent.lexicon.senses import SENSES
 from arabsent.word_lists import Dialects, Row, in_dialects, shipped_rows
 
 # A path, a {term: score} mapping or a list of rows; or a list of those.
@@ -31,11 +32,11 @@ def assemble(
     additions: list[list[Row]], replacements: list[list[Row]], dialects: Dialects
 ) -> dict[str, list[Row]]:
     """The rows of every table: shipped or replaced, then added to."""
-    tables = {name: in_dialects(shipped_rows(name), dialects) for name in FIELDS}
+    tables = {name: in_dialects(shipped_rows(name), dialects) for name in (*FIELDS, SENSES)}
     for rows in replacements:
-        tables[_table_of(rows[0])] = []
+        tables[table_of(rows[0])] = []
     for rows in replacements + additions:
-        tables[_table_of(rows[0])] += rows
+        tables[table_of(rows[0])] += rows
     return tables
 
 
@@ -95,7 +96,7 @@ def _checked(name: str, given: list[Mapping[Any, Any]]) -> list[Row]:
             needed=", ".join(_TELLING_COLUMNS),
             header=", ".join(rows[0]),
         )
-    table = _table_of(rows[0])
+    table = table_of(rows[0])
     for number, row in enumerate(rows, 1):
         try:
             if not row.get("term"):
@@ -118,5 +119,6 @@ def _column(name: Any) -> str:
     return _OTHER_NAMES.get(plain, plain)
 
 
-def _table_of(row: Row) -> str:
+def table_of(row: Row) -> str:
+    """The table that a user's row belongs to."""
     return next(table for column, table in _TELLING_COLUMNS.items() if column in row)

@@ -1,9 +1,8 @@
 """Normalising batches of texts, without scikit-learn."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, count
+from itertools import chain
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -21,12 +20,6 @@ Result = TypeVar("Result")
 FEATURISER_VERSION = 2
 # Enough to hide the cost of a call, and few enough to stay in the processor's cache.
 CHUNK_TEXTS = 2048
-# The steps that cut a text into tokens and drop its markup, but change no word's spelling.
-AS_WRITTEN = Steps(
-    diacritics=False, tatweel=False, hamza=False, lookalikes=False, elongation=False,
-    lowercase=False,
-)  # fmt: skip
-END_OF_TEXT = 0
 
 
 class Tokens(NamedTuple):
@@ -44,14 +37,6 @@ class Tokens(NamedTuple):
     def strings(self) -> list[str]:
         """The texts as Python strings."""
         return decode(self.cells).split("\n")[:-1]
-
-
-class WrittenTokens(NamedTuple):
-    """Texts as tokens in their writers' spelling, so that what is found in them can be quoted."""
-
-    sequence: np.ndarray  # Indices into the lists below. `END_OF_TEXT` follows each text.
-    spellings: list[str]  # Each distinct token, as written.
-    normalised: list[str]
 
 
 def check_featuriser(version: int) -> None:
@@ -88,13 +73,18 @@ def code_points(texts: list[str]) -> tuple[np.ndarray, np.ndarray]:
 
 def tokenize(texts: list[str], tables: CharacterTables) -> Tokens:
     """Run the kernel on the calling thread."""
-    codes, lengths = code_points(texts)
-    longest = int(lengths.max()) if len(texts) > 1 else len(codes)
+    return tokenize_codes(*code_points(texts), tables)
+
+
+def tokenize_codes(codes: np.ndarray, lengths: np.ndarray, tables: CharacterTables) -> Tokens:
+    """The same, for what `code_points` gives."""
+    count = len(lengths)
+    longest = int(lengths.max()) if count > 1 else len(codes)
     folded, suspects = np.empty((2, GROWTH * longest + 2), dtype=np.int32)
-    ends, has_text = np.empty(len(texts), dtype=np.int64), np.empty(len(texts), dtype=np.bool_)
+    ends, has_text = np.empty(count, dtype=np.int64), np.empty(count, dtype=np.bool_)
     known = known_words()
     for growth in (2, GROWTH):  # Only a text full of ligatures needs the second try.
-        cells = np.empty(growth * len(codes) + 2 * len(texts), dtype=np.int32)
+        cells = np.empty(growth * len(codes) + 2 * count, dtype=np.int32)
         size = normalize_codes(
             codes, lengths, *tables, known, folded, suspects, cells, ends, has_text
         )
@@ -122,17 +112,6 @@ def normalize(texts: Texts, tables: CharacterTables | None = None) -> list[str]:
     """Normalise texts, by default as `ArabicNormalizer()` does."""
     tables = tables or character_tables(Steps())
     return list(chain.from_iterable(map_tokens(Tokens.strings, texts, tables)))
-
-
-def written_tokens(
-    texts: list[str], steps: Steps = AS_WRITTEN, featuriser: int = FEATURISER_VERSION
-) -> WrittenTokens:
-    """Cut texts into tokens, and normalise each distinct one. A line break becomes a full stop."""
-    lines = normalize([text.replace("\n", " . ") for text in texts], tables_for(featuriser, steps))
-    tokens = " \0 ".join([*lines, ""]).split()  # The normaliser leaves no NUL in a text.
-    numbers: dict[str, int] = defaultdict(count(1).__next__, {"\0": END_OF_TEXT})
-    sequence = np.fromiter(map(numbers.__getitem__, tokens), np.int64, len(tokens))
-    return WrittenTokens(sequence, list(numbers), normalize(list(numbers), tables_for(featuriser)))
 
 
 def has_text(texts: Texts) -> np.ndarray:

@@ -11,10 +11,10 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from arabsent.text.normalizing import AS_WRITTEN, END_OF_TEXT, written_tokens
 from arabsent.text.particles import bare_forms
 from arabsent.text.privacy import has_long_number
 from arabsent.text.stop_words import negators
+from arabsent.text.written import AS_WRITTEN, END_OF_TEXT, WrittenTokens
 from arabsent.word_lists import pattern_of
 
 # What a spelling is when it is not a term. A negator stays inside a phrase, which would
@@ -42,9 +42,10 @@ class Words:
     def read(cls, texts: list[str], stop_words: frozenset[str]) -> Self:
         """Cut texts into words, as the normaliser does."""
         marked = [_SET_APART.sub(r" . \g<0> . ", text) for text in texts]
-        tokens, spellings, forms = written_tokens(marked, _STEPS)
+        written = WrittenTokens.read(marked, _STEPS)
+        tokens, spellings = written.sequence, written.words.strings()
         is_end = tokens == END_OF_TEXT
-        terms, term_of_spelling = _assign_terms(forms, stop_words)
+        terms, term_of_spelling = _assign_terms(written.normalised.strings(), stop_words)
         return cls(spellings, tokens, is_end.cumsum() - is_end, len(texts), terms, term_of_spelling)
 
     def take(self, chosen: np.ndarray) -> Self:

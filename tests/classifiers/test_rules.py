@@ -113,6 +113,12 @@ def test_repeating_a_word_does_not_outvote_the_rest():
         ("الفرع نظيف. ما بنصح", "+market -recommendation"),
         ("التوصيل سريع. رائع", "+delivery +overall"),
         ("كم سعر الشحن", "=price"),
+        ("الموقع معلق", "-service"),
+        ("الموقع ممتاز، قريب من البحر", "+ambiance"),
+        ("البطارية ممتازة والشحن سريع", "+product"),
+        ("البطارية ممتازة والشحن تأخر مع المندوب", "+product -delivery"),
+        ("الشحن سريع", "+delivery"),
+        ("الجو حر اليوم في الصيف", ""),
     ],
 )
 def test_aspects(text, expected):
@@ -123,10 +129,30 @@ def test_aspects(text, expected):
     assert found == set(expected.split())
 
 
+FEES = [{"term": "رسوم", "aspect": "fees"}, {"term": "موقع", "aspect": "branch"}]
+
+
+@pytest.mark.parametrize("way", ["extra", "replace"])
+@pytest.mark.parametrize(
+    ("text", "aspect"),
+    [("الرسوم غالية", "fees"), ("رسوم عالية", "fees"), ("الموقع معلق", "branch")],
+)
+def test_a_users_aspect_takes_the_opinion_from_the_built_in_one(way, text, aspect):
+    (found,) = RuleBasedClassifier(**{way: FEES}).analyze([text])
+    assert {name: opinion.label for name, opinion in found.aspects.items()} == {aspect: "negative"}
+
+
+def test_replaced_aspects_are_not_implied():
+    rules = RuleBasedClassifier(replace=FEES)
+    assert rules.get_lexicon().aspects == ("fees", "branch", "overall")
+    assert list(rules.analyze(["غالي"])[0].aspects) == ["overall"]
+
+
 def test_the_matched_words_are_given_as_written():
     result = analysis("الأكل مش طيب، والخدمة سريعة جداً")
     assert result.words == ("مش طيب", "سريعة جداً")
     assert result.aspects["service"].words == ("والخدمة", "سريعة جداً")
+    assert analysis("مش الأكل الطيب").words == ("مش الأكل الطيب",)
 
 
 def test_coverage():

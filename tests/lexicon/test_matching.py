@@ -7,8 +7,12 @@ from hypothesis import strategies as st
 from arabsent.errors import ArabsentError
 from arabsent.lexicon import Lexicon
 from arabsent.lexicon.entries import FIELDS
-from arabsent.lexicon.opinions import analyze, total
+from arabsent.lexicon.opinions import Findings, totals
 from arabsent.lexicon.sources import own_tables
+
+
+def analyses(lexicon, texts):
+    return Findings.by_rules(lexicon.read(texts)).analyses()
 
 
 def terms(lexicon, text):
@@ -95,8 +99,8 @@ def test_blanks_and_odd_input(lexicon):
 
 @pytest.mark.parametrize("unit", ["ه", "حلو", "ab", "أسعار كتير ", "الأكل طيب و", "مش ", "الأكل و"])
 def test_long_texts_are_read(lexicon, unit):
-    [matches] = lexicon.find([unit * 10_000 + " . زفت"])
-    assert analyze(matches).words[-1] == "زفت"
+    [analysis] = analyses(lexicon, [unit * 10_000 + " . زفت"])
+    assert analysis.words[-1] == "زفت"
 
 
 PIECES = st.sampled_from(
@@ -113,7 +117,9 @@ def test_texts_are_read_alike_alone_and_together(lexicon, texts):
     for matches in together:
         bounds = [position for match in matches for position in (match.start, match.end)]
         assert bounds == sorted(bounds)
-        assert analyze(matches).score == total(matches)
+    alone = [analyses(lexicon, [text])[0] for text in texts]
+    assert analyses(lexicon, texts) == alone
+    assert totals(lexicon.read(texts)).tolist() == [analysis.score for analysis in alone]
 
 
 def test_a_users_terms_add_to_and_override_the_shipped_ones():
