@@ -1,9 +1,10 @@
 """Time and peak memory of `arabsent predict`, as whole processes. Linux and macOS only.
 
-python -m benchmarks.files CORPORA [peer] [start] [formats] [flat] [xlsx] [--folder FOLDER]
+python -m benchmarks.files CORPORA [peer] [start] [formats] [flat] [xlsx] [exports]
 """
 
 import argparse
+import json
 import shutil
 import subprocess
 import sys
@@ -22,6 +23,25 @@ from benchmarks import corpora, peers
 TWEETS = ("arsas", "arsarcasm_v2", "astd", "saudi_banks", "osact4", "osact5")
 FORMATS = ("csv", "tsv", "txt", "csv.gz", "parquet", "jsonl", "json", "xlsx")
 PREDICT = (sys.executable, "-m", "arabsent", "predict")
+
+# What opens each export, its line for a message, what parts two of those, and what closes it.
+EXPORTS = {
+    "whatsapp.txt": ("", "{date}, 21:10 - Member: {text}", "\n", "\n"),
+    "telegram.json": (
+        '{"name": "Group", "messages": [',
+        '{{"id": {row}, "date": "{date}", "from": "Member", "text": [{quoted}, '
+        '{{"type": "bold", "text": "!"}}]}}',
+        ",\n",
+        "]}",
+    ),
+    "fasttext.txt": ("", "__label__a {text}", "\n", "\n"),
+    "weka.arff": (
+        "@relation r\n@attribute text string\n@attribute class {a,b}\n@data\n",
+        "{quoted},a",
+        "\n",
+        "\n",
+    ),
+}
 
 PANDAS_SCRIPT = """
 import sys, joblib, pandas
@@ -139,6 +159,32 @@ def flat_memory(corpora_folder: Path, folder: Path) -> None:
     longer.unlink()
 
 
+def export(source: Path, path: Path) -> Path:
+    """The rows of a CSV file as the export that the name of `path` stands for."""
+    opening, line, between, closing = EXPORTS[path.name]
+    table = read_table(source)
+    with path.open("w", encoding="utf-8") as file:
+        file.write(opening)
+        for row, (date, text) in enumerate(zip(*map(table.texts, ("date", "text")), strict=True)):
+            quoted = json.dumps(text, ensure_ascii=False)
+            file.write(
+                between * bool(row) + line.format(row=row, date=date, text=text, quoted=quoted)
+            )
+        file.write(closing)
+    return path
+
+
+def exports(corpora_folder: Path, folder: Path) -> None:
+    """Chats and research formats, to CSV."""
+    for name in EXPORTS:
+        shown = f"{name:14}"
+        for rows in (100_000, 1_000_000):
+            source = export(posts(corpora_folder, folder, rows, "csv"), folder / name)
+            shown += f"  {rows:,} rows: {measure(*PREDICT, source, '-o', folder / 'scored.csv')}"
+            source.unlink()
+        print(shown, flush=True)
+
+
 def with_xlsxwriter(table: Table, path: Path) -> None:
     """The quickest way that XlsxWriter has: streamed, and with each column's type known."""
     with xlsxwriter.Workbook(path, {"constant_memory": True}) as workbook:
@@ -172,7 +218,7 @@ def workbook_writers(corpora_folder: Path, folder: Path, repeats: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
-    parser.add_argument("parts", nargs="*", default=["peer", "start", "formats", "flat", "xlsx"])
+    parser.add_argument("parts", nargs="*", help="All of them, by default.")
     parser.add_argument("--formats", nargs="+", default=FORMATS)
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--folder", type=Path, help="Keep the generated files here for next time.")
@@ -186,8 +232,9 @@ def main() -> None:
             "formats": lambda: each_format(*places, arguments.formats),
             "flat": lambda: flat_memory(*places),
             "xlsx": lambda: workbook_writers(*places, arguments.repeats),
+            "exports": lambda: exports(*places),
         }
-        for part in arguments.parts:
+        for part in arguments.parts or parts:
             parts[part]()
 
 

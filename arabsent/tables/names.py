@@ -65,6 +65,12 @@ def names_texts_only(heading: str) -> bool:
     return is_named(heading, "text") or is_named(" ".join(rest), "text")
 
 
+def is_made_of_names(heading: str) -> bool:
+    """Whether a cell in Latin letters has only the words of usual names, as `Review Title` does."""
+    words = name_words(heading)
+    return heading.isascii() and bool(words) and all(w in _QUALIFIERS or is_known(w) for w in words)
+
+
 def hints_at(heading: str, role: str) -> bool:
     """Whether a heading holds a usual name among other words, as `Majority_Label` does."""
     return any(is_named(word, role) for word in name_words(heading))

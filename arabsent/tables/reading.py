@@ -28,6 +28,7 @@ MOST_BATCH_ROWS = 50_000
 
 _SIGNATURES = {b"PK\x03\x04": "xlsx", b"\xd0\xcf\x11\xe0": "xlsx", b"PAR1\x15": "parquet"}
 _NOT_TABLES = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"Rar!\x1a", b"7z\xbc\xaf", b"\xfd7zXZ")
+_FASTTEXT_START = re.compile(r"__label__[-+\w]+ ")
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
 
 
@@ -161,6 +162,8 @@ def _open(content: Bytes, reading: Reading) -> tuple[str, Iterator[Table]]:
 def _text_format(text: Text, reading: Reading, by_extension: str | None) -> str:
     """The format of a text file. Only `.txt` and unknown extensions leave it open."""
     sample = text.sample
+    if by_extension == "csv" and _FASTTEXT_START.match(sample) and not reading.delimiter:
+        return "fasttext"
     if by_extension not in (None, "txt"):
         return by_extension
     script = SCRIPT_START.match(sample)

@@ -26,6 +26,7 @@ def upload(lines, name="a.txt", end="\n", encoding="utf-8"):
         "23/05/2024, 21:10 - ",
         "23/05/2024 à 21:10 - ",
         "23.05.24, 21:10 - ",
+        "23.05.24,\xa021:10\xa0-\xa0",
         "2024-05-23, 9:10 p.m. - ",
         f"٢٣{RLM}/٥{RLM}/٢٠٢٤، ٩:١٠ م - ",
         f"{RLM}23{RLM}/5{RLM}/2024 9:10 مساءً - ",
@@ -112,6 +113,15 @@ def test_a_label_on_each_line(line, labels, name):
 def test_labelled_lines_with_a_header_or_with_quoting():
     assert read_labelled(upload(["label;text", f"pos;{A}", f"neg;{C}"])).texts == [A, C]
     assert read_labelled(upload([f'pos;"{A}; {B}"', f"neg;{C}"] * 2)).texts[0] == f"{A}; {B}"
+
+
+def test_labelled_lines_among_others():
+    lines = [f"not bad;{A}", f"bad; {C}"] * 10
+    table = read_table(upload(["Reviews of May", *lines, f";{B}"]))
+    assert table.texts("text") == ["Reviews of May", *[A, C] * 10, B]
+    for line in ('"{}";"{}"', "{};{};"):
+        lines = [line.format("1", A), line.format("-1", C)] * 2
+        assert read_labelled(upload(lines))[:2] == ([A, C] * 2, ["1", "-1"] * 2)
 
 
 def test_texts_that_start_with_a_greeting_or_a_date_stay_whole():

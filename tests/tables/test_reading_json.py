@@ -72,6 +72,8 @@ def records(key="text"):
         {"result": {"id": [1, 2, 3], "q7": TEXTS}},
         [{"page": 1, "results": records()[:1]}, {"page": 2, "results": records()[1:]}],
         [records()[:1], records()[1:]],
+        {"range": "A1:B4", "values": [["id", "text"], *enumerate(TEXTS)]},
+        dict(enumerate(TEXTS)),
         [{"string_map_data": {"Comment": {"value": text}}} for text in TEXTS],
     ],
 )
@@ -188,6 +190,9 @@ def test_doccano():
     with pytest.warns(ArabsentWarning, match="several labels"):
         assert read_labelled(lines(*rows))[:2] == ([A, B], ["pos", "neg"])
     assert written(lines(*rows)) == rows
+    for format in ("csv", "parquet"):
+        write_table(read_table(lines(*rows[:3])), output := io.BytesIO(), format)
+        assert read_labelled(Upload(f"a.{format}", output.getvalue())).labels == ["pos", "neg"]
 
 
 def test_a_map_from_ids_stays_one_cell():

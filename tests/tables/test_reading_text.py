@@ -188,6 +188,8 @@ def test_no_text_is_dropped_as_a_header(first, label):
         ["Customer Feedback"],
         ["آراء العملاء"],
         ["q7"],
+        ["Review Title"],
+        ["What could be better?"],
         ["ما الذي أعجبك؟", "ما الذي لم يعجبك؟"],
         ["كيف كان الأكل؟", "كيف كانت الخدمة؟"],
     ],

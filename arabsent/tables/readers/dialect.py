@@ -148,10 +148,8 @@ def is_table(sample: str, named_header: bool) -> bool:
             width, count = widths.most_common(1)[0]
             if width > 1 and count >= 0.9 * widths.total():
                 return True
-    return (
-        named_header
-        and len(lines) > 1
-        and bool(_SEP_LINE.match(sample) or is_named(lines[0], "text"))
+    return len(lines) > 1 and bool(
+        _SEP_LINE.match(sample) or (named_header and is_named(lines[0], "text"))
     )
 
 

@@ -94,6 +94,8 @@ def laid_out(value: Object) -> list[Object] | None:
             _types(part) == {dict} and _has_named_text(part[0]) for part in parts
         ):
             return [dict(zip(value, row, strict=True)) for row in zip(*parts, strict=True)]
+    elif _types(parts) == {str} and all(map(str.isdecimal, value)):  # A pandas Series.
+        return [{"index": key, "text": text} for key, text in value.items()]
     elif _types(parts) == {dict} and all(parts):
         numbered = all(map(str.isdecimal, value))
         if numbered or (len(parts) > 1 and all(map(_has_named_text, parts))):

@@ -8,7 +8,7 @@ from typing import Any
 from arabsent.errors import ArabsentError, Notice, Setting
 from arabsent.limits import MAX_JSON_KEYS
 from arabsent.tables.cells import ABSENT, Labels
-from arabsent.tables.names import NAMES, is_named, own_name
+from arabsent.tables.names import NAMES, is_named, names_texts_only, own_name
 from arabsent.tables.notices import tell
 from arabsent.tables.readers.json_cursor import Cursor, Long, too_deep
 from arabsent.tables.readers.json_lists import (
@@ -36,9 +36,23 @@ Group = tuple[list[Object], tuple[Object, ...]]
 def read_json(text: Text, reading: Reading, lines: bool) -> Iterator[Table]:
     """Read the records. `lines` says that the file is meant to hold a value a line."""
     try:
-        yield from _read(text, reading, lines)
+        yield from _under_header(_read(text, reading, lines))
     except RecursionError:
         raise too_deep() from None
+
+
+def _under_header(batches: Iterator[Table]) -> Iterator[Table]:
+    """Where the rows are arrays, as from Google Sheets, the first may name the columns."""
+    first = next(batches)
+    top = {name: first.slice(0, 1).texts(name)[0] for name in first.names}
+    headings = {name: cell for name, cell in top.items() if name.startswith("column_")}
+    if not any(map(names_texts_only, headings.values())):
+        yield first
+        yield from batches
+        return
+    for batch in chain([first.slice(1, len(first))], batches):
+        header = [headings.get(name, name) for name in batch.names]
+        yield Table(Table.from_header(header, batch.columns.values()).columns)
 
 
 def _read(text: Text, reading: Reading, lines: bool) -> Iterator[Table]:
@@ -196,12 +210,13 @@ class _Walk:
 
 def _inherited(fields: Object) -> Object:
     """The fields that each record within an object gets: all but its other long lists."""
-    return {
+    kept = {
         key: _inherited(cell) if type(cell) is dict else cell
         for key, cell in fields.items()
         if type(cell) is not list
         or (0 < len(cell) <= _MOST_INHERITED_ITEMS and dict not in map(type, cell))
     }
+    return {key: cell for key, cell in kept.items() if cell != {}}
 
 
 @dataclass
@@ -275,7 +290,9 @@ class _Columns:
             for path, cells in fields.columns(objects):
                 # A post's `text` must not be taken for that of its comments.
                 if path[0] in taken or (is_named(path[0], "text") and not self._prefix):
-                    path = (*["parent"] * (len(self._around) - depth), *path)
+                    path = ("parent", *path)
+                while path in found:
+                    path = ("parent", *path)
                 found[path] = cells
         if len(found) > MAX_JSON_KEYS:
             raise _too_many_keys()

@@ -17,8 +17,8 @@ from arabsent.tables.table import Table
 Split = Callable[[str], tuple[str, str | Labels]]
 
 _FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+)(?: , |\s?)")  # Its examples add a comma.
-_LABEL = re.compile(r"\s*[-+]?[\w.-]{1,30}\s*")
-_SIGNS = {"-1", "0", "1", "+1"}
+_LABEL = re.compile(r"\S{0,30}(?: \S{1,20})?")
+_SIGNS = {"−1", "-1", "0", "1", "+1"}
 
 
 def read_labelled_lines(text: Text, split: Split) -> Iterator[Table]:
@@ -29,8 +29,9 @@ def read_labelled_lines(text: Text, split: Split) -> Iterator[Table]:
 
 
 def is_fasttext(sample: str) -> bool:
-    """Whether the first line holds a label of fastText's."""
-    return bool(_FASTTEXT_LABEL.search(next(iter(split_lines(sample.lstrip())), "")))
+    """Whether most of the first lines hold a label of fastText's."""
+    lines = [line for line in split_lines(sample)[:SAMPLE_ROWS] if line.strip()]
+    return 2 * sum(bool(_FASTTEXT_LABEL.search(line)) for line in lines) > len(lines)
 
 
 def split_fasttext(line: str) -> tuple[str, Labels]:
@@ -39,7 +40,7 @@ def split_fasttext(line: str) -> tuple[str, Labels]:
 
 
 class LabelledLines(NamedTuple):
-    """How to part the lines, whether they keep to CSV, and whether texts hold the delimiter."""
+    """How to part the lines, whether they keep to CSV, and whether only that parts them rightly."""
 
     split: Split
     is_csv: bool
@@ -47,27 +48,36 @@ class LabelledLines(NamedTuple):
 
 
 def find_labels(sample: str) -> LabelledLines | None:
-    """Whether each line has a label at the same end."""
+    """Whether nearly every line has a label at the same end."""
     lines = [line.strip("\r\n") for line in split_lines(sample)[:SAMPLE_ROWS] if line.strip()]
     for delimiter in DELIMITERS if len(lines) > 1 else "":
-        counts = Counter(line.count(delimiter) for line in lines)
-        # Mostly more delimiters than one would be more columns.
-        for label_first in (True, False) if 3 * counts[1] >= len(lines) else ():
+        counts = Counter(line.rstrip(delimiter).count(delimiter) for line in lines)
+        if 3 * counts[1] < len(lines):  # With mostly more, there would be more columns.
+            continue
+        found = {}
+        for label_first in (True, False):
             split = partial(_split, delimiter, label_first)
             texts, labels = zip(*map(split, lines), strict=True)
-            has_header = is_known(texts[0]) and is_known(labels[0])
-            filled = list(filter(None, labels[has_header:]))
-            if labels[0] and len(filled) >= 0.95 * len(lines[has_header:]) and _are_labels(filled):
-                is_csv = has_header or any(_is_quoted(text, delimiter) for text in texts)
-                return LabelledLines(split, is_csv, max(counts) > 1)
+            has_header = sum(map(is_known, lines[0].split(delimiter))) > 1
+            filled = [label.strip('"') for label in labels[has_header:] if label]
+            if len(filled) >= 0.9 * len(lines[has_header:]) and _are_labels(filled):
+                is_csv = (
+                    has_header
+                    or all(label.startswith('"') for label in labels)
+                    or all(line.endswith(delimiter) for line in lines)
+                    or any(_is_quoted(text, delimiter) for text in texts)
+                )
+                is_ragged = all(labels) and max(counts) > 1
+                found[len(set(filled))] = LabelledLines(split, is_csv, is_ragged)
+        if found:
+            return found[min(found)]
     return None
 
 
 def _split(delimiter: str, label_first: bool, line: str) -> tuple[str, str]:
-    label, found, text = (
-        line.partition(delimiter) if label_first else line.rpartition(delimiter)[::-1]
-    )
-    return (text, label.strip()) if found and _LABEL.fullmatch(label) else (line, "")
+    parts = line.partition(delimiter) if label_first else line.rpartition(delimiter)[::-1]
+    label, found, text = parts[0].strip(), parts[1], parts[2].strip(" ")
+    return (text, label) if found and _LABEL.fullmatch(label) else (line, "")
 
 
 def _is_quoted(text: str, delimiter: str) -> bool:
@@ -80,5 +90,5 @@ def _are_labels(words: list[str]) -> bool:
     """Many texts start with a greeting and a comma, so Arabic words must be known as labels."""
     if _SIGNS.issuperset(words) or all(meanings(words)):
         return True
-    is_made_up = all(map(str.isascii, words)) or len(words) >= 20
+    is_made_up = len(words) >= 20 or all(word.isascii() and " " not in word for word in words)
     return is_made_up and repeats(words) and (len(set(words)) > 1 or words[0].isdigit())

@@ -7,7 +7,14 @@ from typing import NamedTuple
 
 from arabsent.errors import ArabsentError, ArabsentWarning, Notice, Setting
 from arabsent.tables.cells import kind, repeats
-from arabsent.tables.names import ASKING_WORDS, is_known, is_named, name_words, names_texts_only
+from arabsent.tables.names import (
+    ASKING_WORDS,
+    is_known,
+    is_made_of_names,
+    is_named,
+    name_words,
+    names_texts_only,
+)
 from arabsent.tables.notices import tell
 
 SAMPLE_ROWS = 300
@@ -15,6 +22,7 @@ MOST_TITLE_ROWS = 30
 
 Rows = Sequence[Sequence[str]]
 
+_ENGLISH_QUESTIONS = ("what ", "how ", "which ", "any ")
 _CODE_NAME = re.compile(r"[A-Za-z]{1,3}\d+|[A-Za-z]\w*_\w+|(Column|Unnamed:) ?\d+", re.ASCII)
 
 
@@ -148,7 +156,7 @@ def _standing(cell: str, column: list[str]) -> str:
     below = [other for other in column if other]
     if names_texts_only(cell) and below.count(cell) <= len(below) / 10:
         return "text's name"
-    if is_known(cell) and below.count(cell) <= len(below) / 10:
+    if (is_known(cell) or is_made_of_names(cell)) and below.count(cell) <= len(below) / 10:
         return "name"
     own, kinds = kind(cell), Counter(map(kind, below))
     usual = kinds.most_common(1)[0][0] if below else "blank"
@@ -158,7 +166,11 @@ def _standing(cell: str, column: list[str]) -> str:
         return "over dates" if usual == "date" else "over values"
     if cell.casefold() in map(str.casefold, below) and not is_named(cell, "label"):
         return "repeated"
-    if _is_question(cell) and not ASKING_WORDS.isdisjoint(name_words(cell)):
+    over_arabic = cell.isascii() and usual == "phrase" and not any(map(str.isascii, below))
+    asks = not ASKING_WORDS.isdisjoint(name_words(cell))
+    if _is_question(cell) and (
+        asks or (over_arabic and cell.lower().startswith(_ENGLISH_QUESTIONS))
+    ):
         return "form's question"
     if _is_question(cell) and 3 * sum(map(_is_question, below)) <= len(below):
         return "question"
@@ -169,7 +181,7 @@ def _standing(cell: str, column: list[str]) -> str:
     # Among a few rows, it is no surprise that the first has a label of its own.
     if usual == "word" and repeats(below) and len(below) >= 50:
         return "over values"
-    if cell.isalpha() and cell.isascii() and usual == "phrase" and not any(map(str.isascii, below)):
+    if cell.isalpha() and over_arabic:
         return "over Arabic"
     return "word" if own == "word" else "other"
 

@@ -16,13 +16,17 @@ _M = f"[{_MARKS}]*"
 # The phone's language sets the order, the digits, and the words between and after these.
 _DAY = rf"\d{{1,4}}{_M}[./-] ?{_M}\d\d?{_M}[./-] ?{_M}\d{{1,4}}"
 _TIME = r"\d\d?[:.]\d\d(?:[:.]\d\d)?"
+_SPACE = "[ \xa0\u202f]"
 _WORDS = r"[^\d\n:\[\]]{0,16}?"
 _STYLES = [
     re.compile(rf"^{_M}{opening}{_M}({first}{_WORDS}{second}{_WORDS}){closing}", re.MULTILINE)
-    for opening, closing in ((r"\[", r"\] "), ("", " [-–] "))  # iPhone, then Android.
+    for opening, closing in (
+        (r"\[", rf"\]{_SPACE}"),
+        ("", f"{_SPACE}[-–]{_SPACE}"),
+    )  # iPhone, then Android.
     for first, second in ((_DAY, _TIME), (_TIME, _DAY))
 ]
-_SENDER = re.compile(r"([^\n]{1,100}?):(?: |$)", re.MULTILINE)
+_SENDER = re.compile(rf"([^\n]{{1,100}}?):(?:{_SPACE}|$)", re.MULTILINE)
 
 _STAND_IN = pattern_of("chat stand-in")
 _FIRST_LINE = re.compile(rf"{_M}{_STAND_IN}\.?{_M}$", re.MULTILINE | re.IGNORECASE)
@@ -55,7 +59,7 @@ def read_whatsapp(text: Text) -> Iterator[Table]:
             "damaged_file",
             setting=Setting("format", "txt"),
         )
-    is_iphone, rest = style.pattern.endswith(r"\] "), ""
+    is_iphone, rest = style in _STYLES[:2], ""
     for block in text.blocks():
         lines = rest + block.data.decode().replace("\r\n", "\n").replace("\r", "\n")
         stamps = list(style.finditer(lines))
@@ -74,7 +78,7 @@ def read_whatsapp(text: Text) -> Iterator[Table]:
 
 def _messages(parts: list[str], is_iphone: bool) -> Table:
     dates = [stamp.translate(_UNMARKED).strip() for stamp in parts[1::2]]
-    rows = [_parted(entry.rstrip("\n"), is_iphone) for entry in parts[2::2]]
+    rows = [_parted(entry.rstrip("\n "), is_iphone) for entry in parts[2::2]]
     senders, messages, notices = map(list, zip(*rows, strict=True))
     return Table({"date": dates, "sender": senders, "message": messages, "notice": notices})
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from arabsent.tables.cells import cell_text
+from arabsent.tables.cells import Labels, cell_text
 from arabsent.tables.table import Table, strings, whole_characters
 from arabsent.tables.writers import Write
 
@@ -54,7 +54,7 @@ def _typed(batch: Table, name: str) -> pa.Array:
     cells = batch.values(name)
     kinds = set(map(type, cells)) - {type(None)}
     # Nested values seldom agree in shape from one record to the next, so they become JSON text.
-    if (len(kinds) <= 1 or kinds == {int, float}) and not kinds & {dict, list}:
+    if (len(kinds) <= 1 or kinds == {int, float}) and not kinds & {dict, list, Labels}:
         try:
             return pa.array(cells, from_pandas=True)
         except (pa.ArrowException, OverflowError, UnicodeError):
