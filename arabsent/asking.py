@@ -5,14 +5,17 @@ So this module alone decides which label a model gives, and which rows it could 
 
 import os
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
 from arabsent import tables
-from arabsent.classifiers.deciding import choose
+from arabsent.classifiers.deciding import choose, last_step
+from arabsent.classifiers.thresholds import Thresholded
 from arabsent.errors import ArabsentError, Notice
 from arabsent.features.categories import category_columns, with_categories
+from arabsent.labels.several import joined
 from arabsent.model.classifier import predict_proba_together
 from arabsent.model.explaining import Weighted
 from arabsent.pipelines.persistence import load
@@ -28,16 +31,23 @@ class Answers(NamedTuple):
     ----------
     classes : list
     chosen : array of int
-        The position of each row's label among the classes.
+        The position of each row's label among the classes. With several labels a text, a matrix of
+        bool that says which classes each row has.
     probabilities : array of shape (n_rows, n_classes), or None if the classifier gives none
     judged : array of bool
         The rows that it could judge. What it said of the others means nothing.
+    ratings : array of float, or None
+        The number that each class stands for, if the model's classes are ordered.
+    is_firm : bool
+        Whether the labels follow a threshold that the user chose.
     """
 
     classes: list[Any]
     chosen: np.ndarray
     probabilities: np.ndarray | None
     judged: np.ndarray
+    ratings: np.ndarray | None = None
+    is_firm: bool = False
 
     @classmethod
     def of(
@@ -57,7 +67,9 @@ class Answers(NamedTuple):
         else:
             classes, chosen = np.unique(np.ravel(classifier.predict(rows)), return_inverse=True)
         judged = np.ones(len(chosen), dtype=bool) if judged is None else judged
-        return cls(classes.tolist(), chosen, probabilities, judged)
+        last = last_step(classifier)
+        ratings, is_firm = getattr(last, "ratings_", None), isinstance(last, Thresholded)
+        return cls(classes.tolist(), chosen, probabilities, judged, ratings, is_firm)
 
     @classmethod
     def joined(cls, parts: Sequence["Answers"]) -> Self:
@@ -65,17 +77,42 @@ class Answers(NamedTuple):
         classes = sorted({name for part in parts for name in part.classes})
         moves = [np.equal.outer(part.classes, classes) for part in parts]
         pairs = list(zip(parts, moves, strict=True))
-        chosen = np.hstack([move.argmax(axis=1)[part.chosen] for part, move in pairs])
+        chosen = np.concatenate(
+            [p.chosen @ move if p.several else move.argmax(axis=1)[p.chosen] for p, move in pairs]
+        )
         shares = np.vstack([part.shares @ move for part, move in pairs])
         graded = all(part.probabilities is not None for part in parts)
-        return cls(
-            classes, chosen, shares if graded else None, np.hstack([p.judged for p in parts])
+        rated = {
+            name: rating
+            for part in parts
+            if part.ratings is not None
+            for name, rating in zip(part.classes, part.ratings, strict=True)
+        }
+        ratings = (
+            np.array([rated[name] for name in classes]) if len(rated) == len(classes) else None
         )
+        judged = np.hstack([part.judged for part in parts])
+        return cls(classes, chosen, shares if graded else None, judged, ratings, parts[0].is_firm)
+
+    @property
+    def several(self) -> bool:
+        """Whether a row has any number of labels."""
+        return self.chosen.ndim == 2
 
     @property
     def labels(self) -> np.ndarray:
-        """Each row's label, or None where it could not be judged."""
-        return np.array([*self.classes, None], dtype=object)[np.where(self.judged, self.chosen, -1)]
+        """Each row's label, or None where it could not be judged. Several are joined by commas."""
+        names, chosen = self.classes, self.chosen
+        if self.several:
+            sets, chosen = np.unique(chosen, axis=0, return_inverse=True)
+            names = [joined(compress(names, has)) for has in sets]
+        return np.array([*names, None], dtype=object)[np.where(self.judged, chosen.ravel(), -1)]
+
+    @property
+    def counts(self) -> np.ndarray:
+        """How many of the judged rows got each class."""
+        chosen = self.chosen[self.judged]
+        return chosen.sum(axis=0) if self.several else np.bincount(chosen, None, len(self.classes))
 
     @property
     def shares(self) -> np.ndarray:
@@ -85,16 +122,28 @@ class Answers(NamedTuple):
 
     @property
     def confidence(self) -> np.ndarray:
-        """The probability of each row's label to four decimals, or NaN where there is none."""
+        """The probability of each row's label to four decimals, or NaN where there is none.
+
+        For several labels, it is the probability that just those are right.
+        """
         if self.probabilities is None:
             return np.full(len(self.chosen), np.nan)
-        own = self.probabilities[np.arange(len(self.chosen)), self.chosen]
-        return np.where(self.judged, own.round(4), np.nan)
+        if self.several:
+            own = np.where(self.chosen, self.probabilities, 1 - self.probabilities).prod(axis=1)
+        else:
+            own = self.probabilities[np.arange(len(self.chosen)), self.chosen]
+        return self.shown(own)
+
+    def shown(self, figures: np.ndarray) -> np.ndarray:
+        """A figure for each row to four decimals, or NaN where the row could not be judged."""
+        return np.where(self.judged, figures.round(4), np.nan)
 
     def take(self, rows: np.ndarray) -> "Answers":
         """The answers for the rows that these numbers, or this mask, pick."""
         probabilities = None if self.probabilities is None else self.probabilities[rows]
-        return Answers(self.classes, self.chosen[rows], probabilities, self.judged[rows])
+        return self._replace(
+            chosen=self.chosen[rows], probabilities=probabilities, judged=self.judged[rows]
+        )
 
     def regrouped(self, names: Mapping[str, str]) -> "Answers":
         """The answers under new names for the classes. A class without one is set aside.
@@ -104,12 +153,17 @@ class Answers(NamedTuple):
         """
         classes = sorted(set(names.values()))
         moves = np.array([[names.get(str(old)) == new for new in classes] for old in self.classes])
+        if self.several:
+            shares = np.array([self.shares[:, members].max(axis=1) for members in moves.T]).T
+            return Answers(classes, self.chosen @ moves, shares, self.judged)
         shares = self.shares @ moves + np.finfo(float).tiny  # All of a row's may be set aside.
         shares /= shares.sum(axis=1, keepdims=True)
-        overruled = self.chosen != self.shares.argmax(axis=1)
+        overruled = self.is_firm | (self.chosen != self.shares.argmax(axis=1))
         stands = moves[self.chosen].any(axis=1) & (overruled | (len(classes) == len(names)))
         chosen = np.where(stands, moves.argmax(axis=1)[self.chosen], shares.argmax(axis=1))
-        return Answers(classes, chosen, None if self.probabilities is None else shares, self.judged)
+        ratings = None if self.ratings is None else self.ratings @ moves / moves.sum(axis=0)
+        probabilities = None if self.probabilities is None else shares
+        return Answers(classes, chosen, probabilities, self.judged, ratings, self.is_firm)
 
 
 class LoadedModel:
@@ -129,6 +183,8 @@ class LoadedModel:
         self.estimator = estimator if len(steps) > 1 else self._last_step
         self.category_columns = category_columns(estimator)
         self.gives_probabilities = hasattr(estimator, "predict_proba")
+        self.several_labels = getattr(last_step(estimator), "several_labels_", False)
+        self.is_ordered = getattr(last_step(estimator), "ratings_", None) is not None
         self.explains = hasattr(self._last_step, "explain")
         if not (self.gives_probabilities or hasattr(estimator, "predict")):
             raise ArabsentError(f"{self.name} is not a classifier.")

@@ -25,6 +25,7 @@ from arabsent.classifiers.deciding import choose
 from arabsent.classifiers.kernel_svm import KernelSVM
 from arabsent.classifiers.margins import Calibrated
 from arabsent.classifiers.resampling import Oversampled
+from arabsent.classifiers.thresholds import Thresholded
 from arabsent.classifiers.tuning import Tuned
 from arabsent.classifiers.voting import Vote
 from arabsent.classifiers.wrappers import Balanced
@@ -201,6 +202,7 @@ PARTS = [
     Tuned(LogisticRegression(), {"C": [0.1, 1]}),
     Calibrated(LinearSVC(random_state=0)),
     Vote([("lr", LogisticRegression()), ("nb", NaiveBayes())]),
+    Thresholded(LogisticRegression(), [1], 0.5),
     NaiveBayes(),
     KernelSVM(),
     XGBoost(n_estimators=5, n_jobs=1),
@@ -210,6 +212,14 @@ PARTS = [
 ]
 _WEIGHTS_AS_REPEATS = [f"check_sample_weight_equivalence_on_{x}_data" for x in ("dense", "sparse")]
 EXEMPT = {
+    Thresholded: {
+        "check_classifiers_classes": "Its parameter names a class.",
+        "check_classifiers_train": "Its label need not be the likeliest class.",
+    },
+    Oversampled: dict.fromkeys(_WEIGHTS_AS_REPEATS, "A repeated row is its own neighbour."),
+    Tuned: dict.fromkeys(_WEIGHTS_AS_REPEATS, "Repeats change the folds."),
+    Calibrated: dict.fromkeys(_WEIGHTS_AS_REPEATS, "Repeats change the folds."),
+    KernelSVM: dict.fromkeys(_WEIGHTS_AS_REPEATS, "Nor does scikit-learn's SVC pass."),
     XGBoost: dict.fromkeys(_WEIGHTS_AS_REPEATS, "It adds in single precision."),
     CatBoost: dict.fromkeys(_WEIGHTS_AS_REPEATS, "It samples rows, and bins them unweighted."),
     VectorScaler: {"check_transformer_preserve_dtypes": "It always gives float32."},

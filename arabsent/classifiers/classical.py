@@ -5,7 +5,6 @@ from typing import Any
 from sklearn.ensemble import AdaBoostClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression, SGDClassifier
 from sklearn.naive_bayes import BernoulliNB
-from sklearn.pipeline import Pipeline
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
@@ -15,7 +14,7 @@ from arabsent.classifiers.kernel_svm import KernelSVM
 from arabsent.classifiers.margins import Calibrated
 from arabsent.classifiers.resampling import Oversampled
 from arabsent.classifiers.tuning import Tuned, parameter_path
-from arabsent.classifiers.wrappers import Balanced
+from arabsent.classifiers.wrappers import Balanced, Pipeline
 from arabsent.compiled import thread_count
 from arabsent.features.selection import StrongestColumns
 

@@ -10,7 +10,7 @@ from sklearn.svm import SVC
 from sklearn.utils.validation import check_X_y
 
 from arabsent.classifiers.stored.kernel_svm import StoredKernelSVM
-from arabsent.classifiers.wrappers import Wrapper
+from arabsent.classifiers.wrappers import Wrapper, weighty_rows
 from arabsent.errors import ArabsentError, ArabsentWarning
 
 MAX_KERNEL_ROWS = 100_000  # Its time grows with the square of its rows; more would take days.
@@ -52,9 +52,10 @@ class KernelSVM(Wrapper):
         self.coef0 = coef0
         self.class_weight = class_weight
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Find the support vectors."""
         X, y = check_X_y(X, y, accept_sparse="csr", dtype=np.float64)
+        X, y, sample_weight = weighty_rows(X, y, sample_weight)
         gamma = _scaled_gamma(X) if self.gamma == "scale" else float(self.gamma)
         settings = {"gamma": gamma, "degree": self.degree, "coef0": self.coef0}
         svm = SVC(C=self.C, class_weight=self.class_weight, break_ties=True, **settings)
@@ -64,7 +65,7 @@ class KernelSVM(Wrapper):
                 "linear one takes seconds."
             )
             warnings.warn(warning, stacklevel=2)
-            svm.set_params(kernel=self.kernel, cache_size=1000).fit(X, y)
+            svm.set_params(kernel=self.kernel, cache_size=1000).fit(X, y, sample_weight)
         else:
             gram = np.empty((len(y), len(y)))
             for start in range(0, len(y), _CHUNK_ROWS):  # It is symmetric, so half will do.
@@ -73,7 +74,7 @@ class KernelSVM(Wrapper):
                     X[start:], X[start:end], self.kernel, filter_params=True, **settings
                 )
                 gram[start:, start:end], gram[start:end, start:] = block, block.T
-            svm.set_params(kernel="precomputed").fit(gram, y)
+            svm.set_params(kernel="precomputed").fit(gram, y, sample_weight)
         self.estimator_ = StoredKernelSVM.from_parts(svm, X[svm.support_], self.kernel, settings)
         return self
 

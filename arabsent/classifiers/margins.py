@@ -10,7 +10,8 @@ from sklearn.utils.validation import check_is_fitted, check_X_y
 
 from arabsent.classifiers.stored.base import margins_by_class
 from arabsent.classifiers.tuning import MAX_SEARCH_ROWS, Tuned
-from arabsent.classifiers.wrappers import MatrixClassifier
+from arabsent.classifiers.wrappers import MatrixClassifier, weighing, weighty_rows
+from arabsent.labels.encoding import checked_weights
 from arabsent.splitting import inner_folds
 
 
@@ -31,15 +32,18 @@ class Calibrated(MatrixClassifier):
         self.estimator = estimator
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit on all rows, and once more on two thirds to learn the scale from the rest."""
         X, y = check_X_y(X, y, accept_sparse="csr")
-        fitted = clone(self.estimator).fit(X, y)
+        X, y, sample_weight = weighty_rows(X, y, sample_weight)
+        fitted = clone(self.estimator).fit(X, y, **weighing(sample_weight, len(y)))
         scale = 1.0
         for train, test in inner_folds(X, y, 3, self.random_state, MAX_SEARCH_ROWS)[:1]:
             probe = clone(fitted.estimator_ if isinstance(fitted, Tuned) else fitted)
-            margins = margins_by_class(probe.fit(X[train], y[train]).decision_function(X[test]))
-            scale = _best_scale(margins, y[test, None] == fitted.classes_)
+            probe.fit(X[train], y[train], **weighing(sample_weight, len(y), train))
+            margins = margins_by_class(probe.decision_function(X[test]))
+            weights = checked_weights(sample_weight, len(y))[test]
+            scale = _best_scale(margins, y[test, None] == fitted.classes_, weights)
         return self._adopt(fitted, scale)
 
     def decision_function(self, X: Any) -> np.ndarray:
@@ -75,11 +79,11 @@ class Calibrated(MatrixClassifier):
         return self
 
 
-def _best_scale(margins: np.ndarray, is_true: np.ndarray) -> float:
+def _best_scale(margins: np.ndarray, is_true: np.ndarray, weights: np.ndarray) -> float:
     # As in Platt's method, soft targets keep a few rows that are all right from meaning certainty.
     targets = (len(is_true) * is_true + 1) / (len(is_true) + is_true.shape[1])
 
     def loss(log_scale: float) -> float:
-        return -(targets * log_softmax(np.exp(log_scale) * margins, axis=1)).sum()
+        return -weights @ (targets * log_softmax(np.exp(log_scale) * margins, axis=1)).sum(axis=1)
 
     return float(np.exp(minimize_scalar(loss, bounds=(-7, 4), method="bounded").x))

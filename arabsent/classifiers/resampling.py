@@ -10,7 +10,7 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.utils.sparsefuncs import mean_variance_axis
 from sklearn.utils.validation import check_X_y
 
-from arabsent.classifiers.wrappers import Wrapper
+from arabsent.classifiers.wrappers import Wrapper, weighing, weighty_rows
 from arabsent.errors import ArabsentWarning
 from arabsent.features.categories import SLOTS
 
@@ -51,9 +51,19 @@ class Oversampled(Wrapper):
         self.max_new_rows = max_new_rows
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Fit a copy of the estimator on the real rows and the synthetic ones."""
-        self.estimator_ = clone(self.estimator).fit(*self.resample(X, y))
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Fit a copy of the estimator on the real rows and the synthetic ones.
+
+        A synthetic row weighs as much as the mean of its class's real rows.
+        """
+        X, y = check_X_y(X, y, accept_sparse="csr")
+        X, y, weights = weighty_rows(X, y, sample_weight)
+        rows, labels = self.resample(X, y)
+        if weights is not None:
+            codes = np.unique(labels, return_inverse=True)[1]
+            means = np.bincount(codes[: len(y)], weights) / np.bincount(codes[: len(y)])
+            weights = np.r_[weights, means[codes[len(y) :]]]
+        self.estimator_ = clone(self.estimator).fit(rows, labels, **weighing(weights, len(labels)))
         return self
 
     def resample(self, X: Any, y: Any) -> tuple[Any, np.ndarray]:

@@ -10,7 +10,7 @@ from sklearn.pipeline import FeatureUnion, Pipeline
 from sklearn.utils import get_tags
 from sklearn.utils.validation import check_consistent_length, check_X_y
 
-from arabsent.classifiers.wrappers import Wrapper
+from arabsent.classifiers.wrappers import Wrapper, weighing, weighty_rows
 from arabsent.errors import ArabsentError
 from arabsent.inputs import as_texts
 from arabsent.labels.encoding import encode_labels
@@ -53,7 +53,7 @@ class Tuned(Wrapper):
         self.folds = folds
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Search, then fit."""
         if _reads_texts(self.estimator):
             classes, codes = encode_labels(y)
@@ -61,7 +61,8 @@ class Tuned(Wrapper):
             check_consistent_length(X, y)
         else:
             X, y = check_X_y(X, y, accept_sparse="csr")
-        self.best_params_ = {}
+        X, y, sample_weight = weighty_rows(X, y, sample_weight)
+        self.best_params_, weights = {}, weighing(sample_weight, len(y))
         if splits := inner_folds(X, y, self.folds, self.random_state, MAX_SEARCH_ROWS):
             scorer = make_scorer(f1_score, average="macro", zero_division=0, pos_label=None)
             search = GridSearchCV(
@@ -72,8 +73,9 @@ class Tuned(Wrapper):
                 refit=False,
                 error_score="raise",
             )
-            self.best_params_ = search.fit(X, y).best_params_
-        self.estimator_ = clone(self.estimator).set_params(**self.best_params_).fit(X, y)
+            self.best_params_ = search.fit(X, y, **weights).best_params_
+        self.estimator_ = clone(self.estimator).set_params(**self.best_params_)
+        self.estimator_.fit(X, y, **weights)
         return self
 
 

@@ -4,11 +4,15 @@ from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
+from sklearn import pipeline
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils import Tags
-from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.metaestimators import available_if
+from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
+
+from arabsent.classifiers.deciding import last_step
+from arabsent.labels.encoding import checked_weights
 
 
 class MatrixClassifier(ClassifierMixin, BaseEstimator):
@@ -41,6 +45,16 @@ class Wrapper(MatrixClassifier):
     def n_features_in_(self) -> int:
         """The number of columns that it was fitted on."""
         return self.estimator_.n_features_in_
+
+    @property
+    def several_labels_(self) -> bool:
+        """As the fitted estimator's, if it has this."""
+        return last_step(self.estimator_).several_labels_
+
+    @property
+    def ratings_(self) -> np.ndarray | None:
+        """As the fitted estimator's, if it has this."""
+        return last_step(self.estimator_).ratings_
 
     def predict(self, X: Any) -> np.ndarray:
         """The label of each row."""
@@ -78,9 +92,40 @@ class Balanced(Wrapper):
     def __init__(self, estimator: Any) -> None:
         self.estimator = estimator
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit a copy of the estimator on weighted rows."""
         y = column_or_1d(y, warn=True)
-        weights = compute_sample_weight("balanced", y)
-        self.estimator_ = clone(self.estimator).fit(X, y, sample_weight=weights)
+        check_classification_targets(y)
+        weights, codes = (
+            checked_weights(sample_weight, len(y)),
+            np.unique(y, return_inverse=True)[1],
+        )
+        totals = np.bincount(codes, weights)
+        even = weights.sum() / np.count_nonzero(totals) / np.where(totals, totals, 1)
+        self.estimator_ = clone(self.estimator).fit(X, y, sample_weight=weights * even[codes])
         return self
+
+
+class Pipeline(pipeline.Pipeline):
+    """A Pipeline that takes its last step's `sample_weight` as wrappers and votes give it."""
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None, **params: Any) -> Self:
+        """Fit each step in turn."""
+        if sample_weight is not None:
+            params[f"{self.steps[-1][0]}__sample_weight"] = sample_weight
+        return super().fit(X, y, **params)
+
+
+def weighing(sample_weight: Any, count: int, rows: Any = slice(None)) -> dict[str, np.ndarray]:
+    """The argument of `fit` that weighs some of `count` rows. With no weights, there is none."""
+    given = sample_weight is not None
+    return {"sample_weight": checked_weights(sample_weight, count)[rows]} if given else {}
+
+
+def weighty_rows(X: Any, y: np.ndarray, sample_weight: Any) -> tuple[Any, np.ndarray, Any]:
+    """Without the rows of no weight, which must not be validated on or drawn from either."""
+    if sample_weight is None:
+        return X, y, None
+    weights = checked_weights(sample_weight, len(y))
+    rows = np.flatnonzero(weights)
+    return [X[row] for row in rows] if isinstance(X, list) else X[rows], y[rows], weights[rows]

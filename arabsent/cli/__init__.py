@@ -12,9 +12,9 @@ from arabsent.errors import ArabsentError, MissingExtraError
 
 # In the order of `--help`: the everyday commands first.
 COMMANDS = (
-    "predict", "train", "evaluate", "report", "topics", "aspects", "normalize", "transliterate",
-    "serve", "benchmark", "datasets", "clean", "sample", "agreement", "localize", "translator",
-    "distill",
+    "predict", "train", "evaluate", "threshold", "report", "topics", "aspects", "normalize",
+    "transliterate", "serve", "benchmark", "datasets", "clean", "sample", "agreement", "localize",
+    "translator", "distill",
 )  # fmt: skip
 
 

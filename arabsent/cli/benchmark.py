@@ -13,6 +13,18 @@ from arabsent.cli.pipeline_options import pipeline_options
 @click.command()
 @click.argument("sources", nargs=-1, metavar="[FILE|DATASET]...")
 @options.results_output
+@click.option(
+    "--predictions",
+    type=click.Path(),
+    metavar="FILE",
+    help="Write each pipeline's answer for each scored row to this table.",
+)
+@click.option(
+    "--fold-scores",
+    type=click.Path(),
+    metavar="FILE",
+    help="Write each fold's own figures to this table.",
+)
 @pipeline_options(multiple=True)
 @click.option("--folds", type=click.IntRange(min=2), help="Cross-validate in this many folds.")
 @click.option(
@@ -32,12 +44,22 @@ from arabsent.cli.pipeline_options import pipeline_options
 @label_options
 @options.data_dir
 @options.seed
+@click.option(
+    "--seeds",
+    type=click.IntRange(1, 100),
+    default=1,
+    show_default=True,
+    metavar="NUMBER",
+    help="Repeat with so many seeds, and give the mean and the standard deviation.",
+)
 @options.jobs
 @options.scheduler
-@options.reading("text", "label")
+@options.reading("text", "label", several_labels=True)
 def command(
     sources: tuple[str, ...],
     outputs: tuple[str, ...],
+    predictions: str | None,
+    fold_scores: str | None,
     classifier: tuple[str, ...],
     features: tuple[str, ...],
     **choices: Any,
@@ -53,9 +75,19 @@ def command(
     """
     from arabsent.jobs.benchmark import benchmark, grid_of_pipelines
     from arabsent.jobs.result_formats import as_text
+    from arabsent.jobs.result_rows import write_fold_scores, write_predictions
+    from arabsent.tables import check_table_output
     from arabsent.web.benchmark import check_results_output, write_results
 
-    parts = ("preprocess", "imbalance", "tune", "categories", "trust_pickle", "knowledge")
+    parts = (
+        "preprocess",
+        "imbalance",
+        "tune",
+        "categories",
+        "ordered",
+        "trust_pickle",
+        "knowledge",
+    )
     pipelines = grid_of_pipelines(
         classifier,
         features,
@@ -64,9 +96,16 @@ def command(
     )
     for output in outputs:
         check_results_output(output, sources, choices["tests"], pipelines, choices["data_dir"])
+    tables = [(predictions, write_predictions), (fold_scores, write_fold_scores)]
+    for path in filter(None, (predictions, fold_scores)):
+        check_table_output(path, *sources, *choices["tests"])
+    options.check_distinct(*outputs, predictions, fold_scores)
     results = results_in_flags(benchmark(sources, pipelines, **choices))
     click.echo(as_text(results))
     if all(result.error for result in results):
         raise click.ClickException("Every pipeline failed.")
     for output in outputs:
         write_results(results, output)
+    for table, write in tables:
+        if table:
+            write(results, table)

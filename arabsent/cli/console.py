@@ -62,11 +62,14 @@ def in_flags(message: object, command: click.Command) -> str:
         for option in each.params
         if isinstance(option, click.Option)
     }
+    opposites = {o.name: o.secondary_opts[0] for o in command.params if o.secondary_opts}
 
     def flag(setting: Setting) -> str:
         if setting.name not in flags:
             return str(setting)
         name, value = flags[setting.name], setting.value
+        if value is False and setting.name in opposites:
+            return opposites[setting.name]
         if isinstance(value, dict):
             value = ",".join(f"{old}={new}" for old, new in value.items())
         return name if value is None or value is True else f"{name} {value}"

@@ -13,6 +13,12 @@ from arabsent.cli.label_options import label_options
 @click.argument("source", metavar="FILE|DATASET")
 @options.models
 @options.results_output
+@click.option(
+    "--errors",
+    type=click.Path(),
+    metavar="FILE",
+    help="Write the rows that were missed to this table, the surest mistake first.",
+)
 @label_options
 @click.option(
     "--all-classes",
@@ -38,6 +44,7 @@ def command(source: str, models: tuple[str, ...], outputs: tuple[str, ...], **ch
 
     for output in outputs:
         check_results_output(output, source, *models)
+    options.check_distinct(*outputs, choices["errors"])
     results = results_in_flags(evaluate(source, models, **choices))
     click.echo(as_detailed_text(results))
     for output in outputs:

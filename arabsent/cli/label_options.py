@@ -1,4 +1,4 @@
-"""`--map` and `--drop`, for every command that reads labels."""
+"""`--map` and `--drop`, for every command that reads labels, and the options of a threshold."""
 
 import functools
 import re
@@ -42,6 +42,35 @@ def label_options(command: Command) -> Command:
         return command(rules=LabelRules(mapping, drop), **arguments)
 
     return with_rules
+
+
+def aim_options(command: Command) -> Command:
+    """Add `--flag`, `--precision` and `--recall`, and pass them on as one argument, `aim`."""
+    share = click.FloatRange(0, 1, min_open=True)
+
+    @click.option(
+        "--flag",
+        "classes",
+        type=typed,
+        multiple=True,
+        metavar="CLASS[,CLASS]",
+        help="The classes to give only above a threshold. Repeatable.",
+    )
+    @click.option(
+        "--precision", type=share, metavar="SHARE", help="The share of flags that must be right."
+    )
+    @click.option(
+        "--recall", type=share, metavar="SHARE", help="The share of those classes' rows to catch."
+    )
+    @functools.wraps(command)
+    def with_aim(classes: tuple[str, ...], precision: Any, recall: Any, **arguments: Any) -> Any:
+        from arabsent.jobs.thresholds import Aim
+
+        names = [name.strip() for given in classes for name in _COMMA.split(given)]
+        aim = Aim(names, precision, recall) if names or precision or recall else None
+        return command(aim=aim, **arguments)
+
+    return with_aim
 
 
 def _parse_mapping(_context: Any, _option: Any, rules: tuple[str, ...]) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """The arguments and options that commands share, so that their names and help agree."""
 
 import functools
+import os
 from collections.abc import Callable
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any
@@ -138,9 +139,15 @@ results_output = click.option(
     "outputs",
     multiple=True,
     type=click.Path(),
-    help="Also write the figures to a .csv, .xlsx, .json, .md or .html file. Repeatable.",
+    help="Also write the figures to a .csv, .xlsx, .json, .md, .tex or .html file. Repeatable.",
 )
 
+_SEVERAL_LABELS = click.option(
+    "--several-labels/--one-label",
+    default=None,
+    help="Whether a cell such as price,delivery lists several labels or names one.  "
+    "[default: found from the file]",
+)
 _FILE_OPTIONS = (
     click.option(
         "--sheet", type=typed, metavar="NAME", help="The workbook's sheet, by name or number."
@@ -184,6 +191,13 @@ def check_file_or_texts(file: Any, texts: tuple[str, ...]) -> None:
         raise click.UsageError("Give either a file (- for standard input) or --text.")
 
 
+def check_distinct(*outputs: str | None) -> None:
+    """Refuse to write two things to one file."""
+    paths = [os.path.realpath(output) for output in outputs if output]
+    if len(set(paths)) < len(paths):
+        raise click.UsageError("Two outputs have the same name. Give each its own.")
+
+
 def file_or_table(file: str | None, texts: tuple[str, ...]) -> "str | Table":
     """The file, or else the values of `--text` as a table."""
     from arabsent.tables import Table
@@ -191,7 +205,7 @@ def file_or_table(file: str | None, texts: tuple[str, ...]) -> "str | Table":
     return file or Table({"text": list(texts)})
 
 
-def reading(*roles: str) -> Decorator:
+def reading(*roles: str, several_labels: bool = False) -> Decorator:
     """Add the options for reading a table, and pass them to the command as one `reading`.
 
     Each of `roles` ("text", "label", "date") adds an option that names that column.
@@ -205,10 +219,13 @@ def reading(*roles: str) -> Decorator:
         )
         for role in roles
     ]
+    if several_labels:
+        column_options.append(_SEVERAL_LABELS)
     names = [
         field.name
         for field in fields(Reading)
         if not field.name.endswith("_column") or field.name.removesuffix("_column") in roles
+        if field.name != "several_labels" or several_labels
     ]
 
     def decorate(command: Command) -> Command:

@@ -1,5 +1,6 @@
 """The options that choose a pipeline, shared by `train` and `benchmark`."""
 
+import re
 from typing import Any
 
 import click
@@ -59,7 +60,16 @@ def pipeline_options(*, multiple: bool = False) -> Decorator:
             type=typed,
             metavar="NAME",
             multiple=True,
-            help="A categorical column that joins the text's features. Repeatable.",
+            help="A categorical column that is read beside the text. Repeatable.",
+        ),
+        click.option(
+            "--ordered",
+            type=typed,
+            is_flag=False,
+            flag_value="",
+            metavar="[LOW,...,HIGH]",
+            callback=_parse_order,
+            help="The labels are ratings. If they are not numbers, list them from the lowest.",
         ),
         click.option(
             "--trust-pickle",
@@ -75,6 +85,17 @@ def pipeline_options(*, multiple: bool = False) -> Decorator:
             help="How much of the shipped knowledge the default classifier starts from.",
         ),
     )
+
+
+def _parse_order(_context: Any, _option: Any, value: str | None) -> bool | list[str]:
+    if not value:
+        return value is not None
+    if len(labels := [label.strip() for label in re.split("[,،]", value)]) < 2:
+        raise click.BadParameter(
+            f"{value!r} is no list of labels such as low,medium,high. If the labels are numbers, "
+            "put --ordered after the file."
+        )
+    return labels
 
 
 def _as_one(option: click.Parameter, values: tuple[str, ...]) -> str | None:

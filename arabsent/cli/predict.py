@@ -25,6 +25,7 @@ from arabsent.tables.reading_options import STANDARD_STREAM, Reading
 @options.output_format
 @options.no_guard
 @click.option("--explain", is_flag=True, help="Add the words that pushed each label, and how far.")
+@click.option("--probabilities", is_flag=True, help="Add the probability of every class.")
 @options.scheduler
 @options.reading("text")
 def command(
@@ -34,6 +35,7 @@ def command(
     output: str | None,
     output_format: str | None,
     explain: bool,
+    probabilities: bool,
     scheduler: str | None,
     reading: Reading,
 ) -> None:
@@ -63,6 +65,7 @@ def command(
             models,
             reading,
             explain=explain,
+            probabilities=probabilities,
             format=output_format,
             scheduler=scheduler,
         )
@@ -70,9 +73,17 @@ def command(
         from arabsent.jobs.scoring import score_file
 
         source = options.file_or_table(files[0] if files else None, texts)
-        summary = score_file(source, output, models, reading, explain=explain, format=output_format)
+        summary = score_file(
+            source,
+            output,
+            models,
+            reading,
+            explain=explain,
+            probabilities=probabilities,
+            format=output_format,
+        )
     else:
-        _show(texts, models, explain)
+        _show(texts, models, explain, probabilities)
         return
     click.echo(summary, err=True)
 
@@ -84,12 +95,17 @@ def _needs_folder(files: tuple[str, ...], output: str | None) -> bool:
     return bool(len(files) > 1 or first.is_dir() or is_pattern or names_folder)
 
 
-def _show(texts: tuple[str, ...], models: tuple[str, ...], explain: bool) -> None:
+def _show(
+    texts: tuple[str, ...], models: tuple[str, ...], explain: bool, probabilities: bool
+) -> None:
     """Print a line of answers for each text. This needs none of the table libraries."""
     from arabsent.jobs.scoring import Labeller, load_models
 
-    labeller = Labeller(load_models(models), explain)
-    for cells in zip(*labeller(list(texts)).values(), strict=True):
+    labeller = Labeller(load_models(models), explain, probabilities)
+    columns = labeller(list(texts))
+    if probabilities:  # The figures mean nothing without their names.
+        click.echo("\t".join(columns))
+    for cells in zip(*columns.values(), strict=True):
         click.echo("\t".join("" if cell is None or cell != cell else str(cell) for cell in cells))
     if labeller.summary.without_text:
         click.echo(f"Left empty, with no text to judge: {labeller.summary.without_text}.", err=True)

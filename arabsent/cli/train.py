@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from arabsent.cli import options
-from arabsent.cli.label_options import label_options
+from arabsent.cli.label_options import aim_options, label_options
 from arabsent.cli.pipeline_options import pipeline_options
 from arabsent.errors import ArabsentError, first_line
 
@@ -26,12 +26,12 @@ def _parse_settings(_context: Any, _option: Any, pairs: tuple[str, ...]) -> dict
     return settings
 
 
-def _can_ask(file: str) -> bool:
-    return file != "-" and sys.stdin.isatty()
+def _can_ask(files: tuple[str, ...]) -> bool:
+    return "-" not in files and sys.stdin.isatty()
 
 
 @click.command()
-@options.input_file
+@click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, allow_dash=True))
 @click.option(
     "-o",
     "--output",
@@ -48,6 +48,13 @@ def _can_ask(file: str) -> bool:
     help="Folds of the cross-validated score; 0 skips it.",
 )
 @click.option("--all-rows", is_flag=True, help="Also train on rows whose `split` column says test.")
+@click.option(
+    "--suspects",
+    type=click.Path(),
+    metavar="FILE",
+    help="Write the rows whose labels look wrong to this table, the most doubtful first.",
+)
+@aim_options
 @pipeline_options()
 @click.option(
     "--set",
@@ -64,14 +71,16 @@ def _can_ask(file: str) -> bool:
 )
 @options.seed
 @options.jobs
-@options.reading("text", "label")
+@options.reading("text", "label", several_labels=True)
 def command(
-    file: str,
+    files: tuple[str, ...],
     output: str,
     reading: Any,
     rules: Any,
     folds: int,
     all_rows: bool,
+    suspects: str | None,
+    aim: Any,
     settings: dict[str, Any],
     allow_training_rows: bool,
     seed: int,
@@ -81,7 +90,8 @@ def command(
     """Train a model on your labelled texts.
 
     Prints a cross-validated score, then saves the model for `predict -m`. With no options it is the
-    default classifier, which needs no tuning.
+    default classifier, which needs no tuning. Several FILES, such as rounds of labelling, are
+    trained on together.
     """
     from arabsent.classifiers.kernel_svm import has_kernel_svm
     from arabsent.classifiers.tuning import configure
@@ -94,12 +104,12 @@ def command(
     if (choices["classifier"] or "").startswith("bert"):
         pipeline[-1].set_params(verbose=sys.stderr.isatty())
     configure(pipeline, settings)
-    if has_kernel_svm(pipeline) and not allow_training_rows and _can_ask(file):
+    if has_kernel_svm(pipeline) and not allow_training_rows and _can_ask(files):
         question = f"{TRAINING_ROWS_NOTICE} Save it all the same?"
         allow_training_rows = click.confirm(question, abort=True, err=True)
     try:
         done = train(
-            file,
+            files,
             output,
             pipeline,
             reading=reading,
@@ -107,6 +117,8 @@ def command(
             folds=folds,
             seed=seed,
             all_rows=all_rows,
+            aim=aim,
+            suspects=suspects,
             allow_training_rows=allow_training_rows,
         )
     except (ValueError, TypeError) as error:  # scikit-learn checks a setting only when it fits.
@@ -117,6 +129,8 @@ def command(
         ) from None
     if done.scores:
         click.echo(f"{done.protocol}\n{format_scores(done.scores)}\n")
+    for threshold in done.thresholds:
+        click.echo(f"{threshold}\n")
     if done.tuned:
         click.echo(f"Chosen by search: {', '.join(f'{k}={v}' for k, v in done.tuned.items())}.")
     click.echo(f"Saved {output}, trained on {done.rows:,} rows.")

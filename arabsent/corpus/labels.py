@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from arabsent.errors import ArabsentError, Setting, listed
+from arabsent.labels.several import joined, parts_of
 from arabsent.labels.spellings import label_key
 
 
@@ -44,6 +45,17 @@ class LabelRules:
         goes = np.isin(old, list(dropped)) | np.isin(new, list(dropped - set(old)))
         kept = np.flatnonzero(~goes[codes])
         return np.array([spelling[key] for key in new], dtype=str)[codes[kept]], kept
+
+    def apply_to_sets(self, cells: Sequence[str] | np.ndarray) -> np.ndarray:
+        """The same for cells of several labels. A dropped label goes, and its rows stay."""
+        sets = {cell: parts_of(cell) for cell in set(cells)}
+        old = sorted({label for labels in sets.values() for label in labels})
+        new, kept = self.apply(old)
+        renamed = {old[row]: label for row, label in zip(kept, new, strict=True)}
+        after = {
+            c: joined(renamed[x] for x in labels if x in renamed) for c, labels in sets.items()
+        }
+        return np.array([after[cell] for cell in cells], dtype=str)
 
     def check(self, labels: Iterable[str]) -> None:
         """Refuse a rule that names none of these labels, since it is probably a slip."""

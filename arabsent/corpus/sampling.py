@@ -29,7 +29,8 @@ def at_random(texts: Texts, size: int, seed: int = 0) -> Picks:
 def by_uncertainty(texts: Texts, size: int, model: Any, seed: int = 0) -> Picks:
     """The texts on which a model's two likeliest classes are closest, of those that it can judge.
 
-    The evidence is `uncertainty`: 1 less the gap between those two probabilities.
+    The evidence is `uncertainty`: 1 less the gap between those two probabilities. With several
+    labels a text, it is the gap between having and lacking the label that is most in doubt.
     """
     texts = as_texts(texts)
     order = _shuffled(texts, size, seed)  # So that ties do not favour the top of the file.
@@ -43,8 +44,11 @@ def by_uncertainty(texts: Texts, size: int, model: Any, seed: int = 0) -> Picks:
     for start in range(0, len(texts), _BATCH_TEXTS):
         batch = slice(start, start + _BATCH_TEXTS)
         answers = model.ask(texts[batch])
-        ranked = np.sort(answers.shares, axis=1)
-        uncertainty[batch], judged[batch] = 1 - (ranked[:, -1] - ranked[:, -2]), answers.judged
+        if answers.several:
+            gap = abs(2 * answers.shares - 1).min(axis=1)
+        else:
+            gap = np.diff(np.sort(answers.shares, axis=1)[:, -2:])[:, 0]
+        uncertainty[batch], judged[batch] = 1 - gap, answers.judged
     order = order[judged[order]]
     rows = order[np.argsort(-uncertainty[order], kind="stable")[:size]]
     return Picks(rows, {"uncertainty": uncertainty[rows].round(3)})

@@ -33,6 +33,8 @@ class TextAndCategories(TransformerMixin, BaseEstimator):
         The names of the categorical columns.
     """
 
+    reads_categories = True
+
     def __init__(self, text_features: Any, columns: Sequence[str]) -> None:
         self.text_features = text_features
         self.columns = columns
@@ -44,7 +46,7 @@ class TextAndCategories(TransformerMixin, BaseEstimator):
 
     def fit_transform(self, X: Any, y: Any = None) -> Any:
         """Fit, and return the features of the same rows."""
-        texts, columns = self._split(X)
+        texts, columns = split_categories(X, self.columns)
         distinct = distinct_rows(texts)
         self.values_ = [_commonest(cells, distinct) for cells in columns]
         self.text_features_ = clone(self.text_features)
@@ -53,7 +55,7 @@ class TextAndCategories(TransformerMixin, BaseEstimator):
     def transform(self, X: Any) -> Any:
         """The features of each row. Dense if the text's are."""
         check_is_fitted(self)
-        texts, columns = self._split(X)
+        texts, columns = split_categories(X, self.columns)
         return self._join(self.text_features_.transform(texts), columns)
 
     def export_state(self) -> dict[str, Any]:
@@ -73,27 +75,6 @@ class TextAndCategories(TransformerMixin, BaseEstimator):
         if len(step.values_) != len(step.columns) or any(len(v) >= SLOTS for v in step.values_):
             raise ValueError("the categories do not match their columns")
         return step
-
-    def _split(self, X: Any) -> tuple[list[str], list[list[str]]]:
-        names = list(getattr(X, "columns", ()))
-        if any(isinstance(name, str) for name in names):  # Numbered columns go by position.
-            if missing := [name for name in self.columns if name not in names]:
-                raise ArabsentError(
-                    "This model needs the column {name!r} beside the text.",
-                    "missing_category",
-                    name=missing[0],
-                )
-            X = X[[*(name for name in names if name not in self.columns), *self.columns]]
-        table = np.asarray(X, dtype=object)
-        if table.shape[1:] != (1 + len(self.columns),):
-            raise ArabsentError(
-                "This model needs each text together with its {names}: "
-                "give it a table of just those columns.",
-                "missing_category",
-                names=", ".join(self.columns),
-            )
-        texts, *columns = map(as_texts, table.T)
-        return texts, [list(map(_category, cells)) for cells in columns]
 
     def _join(self, features: Any, columns: list[list[str]]) -> Any:
         blocks = []
@@ -117,6 +98,29 @@ def _commonest(cells: list[str], distinct: np.ndarray) -> list[str]:
     ]
 
 
+def split_categories(X: Any, wanted: Sequence[str]) -> tuple[list[str], list[list[str]]]:
+    """The texts of a table, and the cells of each wanted column in one spelling."""
+    names = list(getattr(X, "columns", ()))
+    if any(isinstance(name, str) for name in names):  # Numbered columns go by position.
+        if missing := [name for name in wanted if name not in names]:
+            raise ArabsentError(
+                "This model needs the column {name!r} beside the text.",
+                "missing_category",
+                name=missing[0],
+            )
+        X = X[[*(name for name in names if name not in wanted), *wanted]]
+    table = np.asarray(X, dtype=object)
+    if table.shape[1:] != (1 + len(wanted),):
+        raise ArabsentError(
+            "This model needs each text together with its {names}: "
+            "give it a table of just those columns.",
+            "missing_category",
+            names=", ".join(wanted),
+        )
+    texts, *columns = map(as_texts, table.T)
+    return texts, [list(map(_category, cells)) for cells in columns]
+
+
 def _category(cell: str) -> str:
     # One blank cell makes pandas turn a column of whole numbers into floats.
     return " ".join(cell.casefold().split()).removesuffix(".0")
@@ -125,7 +129,9 @@ def _category(cell: str) -> str:
 def category_columns(model: Any) -> tuple[str, ...]:
     """The categorical columns that a model reads beside the text. Most read none."""
     first = model.steps[0][1] if hasattr(model, "steps") else model
-    return tuple(first.columns) if isinstance(first, TextAndCategories) else ()
+    if hasattr(first, "estimator") and not hasattr(first, "columns"):  # As under a threshold.
+        return category_columns(first.estimator)
+    return tuple(first.columns) if getattr(first, "reads_categories", False) else ()
 
 
 def with_categories(texts: list[str], columns: Sequence[Sequence[str]]) -> Any:

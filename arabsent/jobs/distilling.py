@@ -65,6 +65,8 @@ def distill(
     teacher = LoadedModel(teacher)
     if not teacher.gives_probabilities:
         raise ArabsentError("The teacher must be a classifier that gives probabilities.")
+    if teacher.several_labels:
+        raise ArabsentError("The teacher must give one label a text, not several.")
     rows = sorted(dict.fromkeys(as_texts(texts)), key=len)  # Like lengths batch best.
     answers = _ask_in_batches(teacher, rows, verbose)
     rows, answers = list(compress(rows, answers.judged)), answers.take(answers.judged)

@@ -1,5 +1,7 @@
 """Testing trained models on labelled texts."""
 
+import logging
+import os
 import time
 from dataclasses import replace
 from typing import Any
@@ -13,18 +15,21 @@ from arabsent.corpus.labels import NO_RULES, LabelRules
 from arabsent.corpus.loading import DatasetSource, load_datasets
 from arabsent.errors import ArabsentError, Notice, Remark, Setting
 from arabsent.inputs import one_or_several
-from arabsent.labels.matching import LabelMatch, match_classes
+from arabsent.jobs.result_rows import missed_rows
+from arabsent.labels.matching import match_classes
 from arabsent.metrics.display import figure
-from arabsent.metrics.scores import Scores
-from arabsent.tables import AUTOMATIC, Reading, Table
+from arabsent.tables import AUTOMATIC, FilePath, Reading, Table, check_table_output, write_table
+from arabsent.validation.comparing import with_paired_tests
 from arabsent.validation.exposure import Exposure, uses_knowledge
+from arabsent.validation.predictions import Predictions
 from arabsent.validation.results import (
     KNOWLEDGE_ON,
     KNOWLEDGE_SAW_TEST_ROWS,
     KNOWLEDGE_SAW_TRAINING_ROWS,
     Result,
-    score_answers,
 )
+
+logger = logging.getLogger(__name__)
 
 
 def evaluate(
@@ -35,6 +40,7 @@ def evaluate(
     rules: LabelRules = NO_RULES,
     all_rows: bool = False,
     all_classes: bool = False,
+    errors: FilePath | None = None,
     data_dir: Folder = None,
 ) -> list[Result]:
     """Score trained models against the labels of a file, all on the same rows.
@@ -52,6 +58,8 @@ def evaluate(
         Also score the training rows of a frozen split, and rows that the shipped knowledge saw.
     all_classes : bool, default=False
         Let a model answer with classes that no row has. Such answers are mistakes.
+    errors : path, optional
+        A table to write, of the rows that each model missed, the surest mistake first.
     data_dir : path, optional
         A folder that holds the catalogue's files.
 
@@ -60,10 +68,20 @@ def evaluate(
     list of Result
         One for each model.
     """
-    loaded = [LoadedModel(model) for model in one_or_several(models)]
+    models = one_or_several(models)
+    if errors is not None:
+        check_table_output(errors, *paths_among(source, *models))
+    loaded = [m if isinstance(m, LoadedModel) else LoadedModel(m) for m in models]
+    if len(several := {model.several_labels for model in loaded}) > 1:
+        raise ArabsentError("Models with one label a text and with several cannot be compared.")
+    if reading.several_labels not in (None, *several):
+        wording = "The model decides whether a text has several labels, so leave {setting} out."
+        raise ArabsentError(wording, "settings_clash", setting=Setting("several_labels"))
+    reading = replace(reading, several_labels=any(several))
     classes = [name for model in loaded for name in model.classes]
     columns = list(dict.fromkeys(name for model in loaded for name in model.category_columns))
     (dataset,) = load_datasets([source], reading, columns, data_dir)
+    dataset = replace(dataset, several=any(several))
     rules.check(dataset.classes + classes)
     dataset = dataset.relabelled(rules)
     matches = [match_classes(dataset.classes, m.classes, m.name, rules.mapping) for m in loaded]
@@ -98,12 +116,20 @@ def evaluate(
 
     results = []
     for model, match, knows, (answers, speed) in zip(loaded, matches, knowing, timed, strict=True):
-        scores, own_notes = _score(dataset.labels[counts], answers.take(counts), match, all_classes)
-        result = Result(dataset.name, model.name, protocol, scores, texts_per_second=speed)
-        results.append(
-            replace(result, knowledge=knowledge if knows else "", notes=(*notes, *own_notes))
-        )
-    return results
+        run = Predictions(dataset, answers, match, np.zeros(len(dataset), dtype=int)).take(counts)
+        run, own_notes = _with_classes(run, all_classes)
+        result = Result(dataset.name, model.name, protocol, run.scores(), predictions=(run,))
+        result = replace(result, texts_per_second=speed, notes=(*notes, *own_notes))
+        results.append(replace(result, knowledge=knowledge if knows else ""))
+    if errors is not None:
+        write_table(missed := missed_rows(results), errors)
+        logger.info(f"Wrote {len(missed):,} missed rows to {errors}.")
+    return with_paired_tests(results)
+
+
+def paths_among(*given: Any) -> list[FilePath]:
+    """The arguments that name files, and are not datasets or models in memory."""
+    return [each for each in given if isinstance(each, str | os.PathLike)]
 
 
 def _note(wording: str) -> str:
@@ -117,14 +143,15 @@ def _timed_answers(model: LoadedModel, texts: list[str], table: Table) -> tuple[
     return model.ask(texts, table), len(texts) / (time.perf_counter() - started)
 
 
-def _score(
-    labels: np.ndarray, answers: Answers, match: LabelMatch, all_classes: bool
-) -> tuple[Scores, list[str]]:
-    if all_classes or answers.probabilities is None:
-        match = match.with_spare_classes()
-    notes = match.notes
-    if match.sets_aside:
-        free = score_answers(labels, answers, match.with_spare_classes())
+def _with_classes(run: Predictions, all_classes: bool) -> tuple[Predictions, list[str]]:
+    """The predictions among the classes that the model may answer with, and the notes on that."""
+    given, unbound = run.given, replace(run, match=run.match.with_spare_classes())
+    # A rating that no row has is still a near miss or a far one, and a threshold is not overruled.
+    if all_classes or given.probabilities is None or given.ratings is not None or given.is_firm:
+        run = unbound
+    notes = run.match.notes
+    if run.match.sets_aside:
+        free = unbound.scores()
         notice = Notice(
             "With all its classes ({setting}), macro-F1 is {macro_f1} and accuracy {accuracy}.",
             setting=Setting("all_classes", True),
@@ -132,4 +159,4 @@ def _score(
             accuracy=figure(free.accuracy),
         )
         notes.append(Remark(notice))
-    return score_answers(labels, answers, match), notes
+    return run, notes

@@ -1,13 +1,20 @@
-"""Results as terminal text, Markdown, JSON or a flat table."""
+"""Results as terminal text, Markdown, LaTeX, JSON or a flat table."""
 
 import json
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from arabsent.metrics.display import format_scores, format_table
-from arabsent.metrics.scores import OVERALL
+from arabsent.metrics.scores import OVERALL, SPECIAL
 from arabsent.tables import Table
-from arabsent.validation.results import Leaderboard, Result, leaderboards, means
+from arabsent.validation.results import P_VALUE_NOTE, Leaderboard, Result, leaderboards, means
+
+_LATEX = str.maketrans(
+    {mark: f"\\{mark}" for mark in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": "$<$", ">": "$>$", "|": "$|$", "[": "{[}", "*": "{*}", "±": r"$\pm$", '"': "''"}
+)
 
 
 def as_text(results: Sequence[Result]) -> str:
@@ -23,12 +30,13 @@ def as_detailed_text(results: Sequence[Result]) -> str:
     blocks = []
     for result in results:
         title = f"{result.title} on {result.dataset}"
-        notes = Leaderboard(result.dataset, result.protocol, [result]).notes
+        notes = Leaderboard(result.dataset, result.protocol, [replace(result, p_value=None)]).notes
         blocks.append("\n".join([title, *notes]))
         if result.scores:
             blocks.append(format_scores(result.scores))
     if len(results) > 1:
         blocks += [format_table(board.summary()) for board in leaderboards(results)]
+        blocks += [P_VALUE_NOTE] * any(result.p_value is not None for result in results)
     return "\n\n".join(blocks)
 
 
@@ -40,6 +48,29 @@ def as_markdown(results: Sequence[Result]) -> str:
         lines.insert(1, "|---|" + "---:|" * (len(rows[0]) - 1))
         blocks += [f"## {_literal(title)}", "\n".join(lines), *map(_literal, notes)]
     return "\n\n".join(blocks) + "\n"
+
+
+def as_latex(results: Sequence[Result]) -> str:
+    """A table for each test, for a paper that loads `booktabs`. The best pipeline is in bold."""
+    blocks = []
+    for title, rows, notes in _sections(results):
+        # Timings depend on the machine, and with each class's F1 the table would outgrow the page.
+        kept = [n for n, name in enumerate(rows[0]) if not re.match(r"F1 |fit \(|texts/", name)]
+        header, *body = ([_latex(row[n]) for n in kept] for row in rows)
+        if not body:
+            continue
+        body[0][:2] = [rf"\textbf{{{cell}}}" for cell in body[0][:2]]
+        lines = [f"    {' & '.join(row)} \\\\" for row in (header, *body)]
+        blocks += [
+            r"\begin{table}",
+            r"  \centering",
+            rf"  \caption{{{_latex(' '.join([f'{title}.', *notes]))}}}",
+            rf"  \begin{{tabular}}{{l{'r' * (len(kept) - 1)}}}",
+            *(r"    \toprule", lines[0], r"    \midrule", *lines[1:], r"    \bottomrule"),
+            r"  \end{tabular}",
+            "\\end{table}\n",
+        ]
+    return "\n".join(blocks)
 
 
 def as_json(results: Sequence[Result]) -> str:
@@ -58,6 +89,9 @@ def as_table(results: Sequence[Result]) -> Table:
         for name in ("macro_f1", "accuracy", "auc"):
             ends = whole.get("intervals", {}).get(name, (None, None))
             row[f"{name}_low"], row[f"{name}_high"] = ends
+        for name in whole:
+            if name in (*SPECIAL, "p_value") or name.endswith("_sd"):
+                row[name] = whole[name]
         row["test_rows"] = whole.get("rows")
         for name in ("train_rows", "fit_seconds", "texts_per_second", "knowledge", "error"):
             row[name] = whole[name]
@@ -77,6 +111,13 @@ def _sections(results: Sequence[Result]) -> list[tuple[str, list[list[str]], lis
     if rows := means(results):
         sections.append((f"Over {len(sections)} tests", rows, []))
     return sections
+
+
+def _latex(text: str) -> str:
+    """Text that LaTeX shows as it is."""
+    if re.fullmatch(r"[\d.]+-[\d.]+", text):
+        return text.replace("-", r"\textendash{}")
+    return " ".join(text.split()).translate(_LATEX)
 
 
 def _literal(text: str) -> str:

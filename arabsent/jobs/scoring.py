@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from arabsent import tables
-from arabsent.asking import LoadedModel, ask_all
+from arabsent.asking import Answers, LoadedModel, ask_all
 from arabsent.errors import ArabsentError, Setting
 from arabsent.tables import AUTOMATIC, FilePath, Reading
 
@@ -43,7 +43,7 @@ class Summary:
         if self.without_text:
             lines[0] += f" Left empty, with no text to judge: {self.without_text:,}."
         for name, counts in self.labels.items():
-            total, common = counts.total(), (+counts).most_common()
+            total, common = self.rows - self.without_text, (+counts).most_common()
             shares = [f"{label} {count:,} ({count / total:.0%})" for label, count in common[:8]]
             if shares:
                 lines.append(f"{name}: {', '.join(shares + ['...'] * (len(common) > 8))}")
@@ -53,11 +53,22 @@ class Summary:
 class Labeller:
     """Gives the columns that `predict` adds for a batch of texts, and counts as it goes.
 
-    With `explain`, those include the words that pushed each label.
+    With `explain`, those include the words that pushed each label, and with `probabilities` each
+    class's probability.
     """
 
-    def __init__(self, models: list[LoadedModel], explain: bool = False) -> None:
+    def __init__(
+        self, models: list[LoadedModel], explain: bool = False, probabilities: bool = False
+    ) -> None:
         self.models, self.explain, self.summary = models, explain, Summary()
+        self.probabilities = probabilities
+        if probabilities and (blunt := [m.name for m in models if not m.gives_probabilities]):
+            raise ArabsentError(
+                '{setting}: the model "{name}" gives labels only.',
+                "model_without_probabilities",
+                setting=Setting("probabilities"),
+                name=blunt[0],
+            )
         if explain and (mute := [model.name for model in models if not model.explains]):
             raise ArabsentError(
                 '{setting}: the model "{name}" cannot name the words behind its labels. '
@@ -74,12 +85,11 @@ class Labeller:
         judged = np.zeros(len(texts), dtype=bool)
         for model, answers in zip(self.models, ask_all(self.models, texts, batch), strict=True):
             name = model.name
-            totals = np.bincount(answers.chosen[answers.judged], minlength=len(answers.classes))
-            counts[name] = Counter(
-                dict(zip(map(str, answers.classes), totals.tolist(), strict=True))
-            )
+            totals = zip(map(str, answers.classes), answers.counts.tolist(), strict=True)
+            counts[name] = Counter(dict(totals))
             judged |= answers.judged
             added: dict[str, Any] = {name: answers.labels, f"{name}_confidence": answers.confidence}
+            added |= self._figures(model, answers)
             if self.explain:
                 added[f"{name}_explanation"] = [
                     "; ".join(f"{word} {push:+.2f}" for word, push in words) if is_judged else None
@@ -91,6 +101,21 @@ class Labeller:
         self.summary.add(Summary(len(texts), int((~judged).sum()), counts))
         return columns
 
+    def _figures(self, model: LoadedModel, answers: Answers) -> dict[str, np.ndarray]:
+        """The expected rating, and the probabilities if they were asked for."""
+        if not (self.probabilities or model.is_ordered):
+            return {}
+        shares = answers.shares if len(answers.judged) else np.zeros((0, len(model.classes)))
+        figures = {}
+        if model.is_ordered:
+            ratings = 0 if answers.ratings is None else answers.ratings
+            figures["rating"] = (shares * ratings).sum(axis=1)
+        if self.probabilities:
+            for label, column in zip(model.classes, shares.T, strict=True):
+                is_taken = label in ("confidence", "explanation", *figures)
+                figures[f"{label}_probability" if is_taken else label] = column
+        return {f"{model.name}_{name}": answers.shown(column) for name, column in figures.items()}
+
 
 def score_file(
     path: "Input | Table",
@@ -99,6 +124,7 @@ def score_file(
     reading: Reading = AUTOMATIC,
     *,
     explain: bool = False,
+    probabilities: bool = False,
     format: str | None = None,
 ) -> Summary:
     """Write every row and column of a file, with a label and a confidence from each model.
@@ -114,6 +140,8 @@ def score_file(
     reading : Reading
     explain : bool
         Whether to add the words that pushed each label.
+    probabilities : bool
+        Whether to add each class's probability, in columns such as `hate_offensive`.
     format : str, optional
         The format for a stream.
 
@@ -123,7 +151,7 @@ def score_file(
     """
     models = named_models(models)
     tables.check_table_output(output, path, *models.values())
-    labeller = Labeller(load_models(models), explain)
+    labeller = Labeller(load_models(models), explain, probabilities)
     tables.add_columns(path, output, labeller, reading, format=format)
     return labeller.summary
 

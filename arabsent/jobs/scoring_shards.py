@@ -12,7 +12,6 @@ from typing import Any
 
 from arabsent import __version__
 from arabsent.archive import model_path
-from arabsent.asking import LoadedModel
 from arabsent.atomic import check_writable, put_in_place
 from arabsent.errors import ArabsentError, ArabsentWarning, Notice
 from arabsent.jobs.scoring import Labeller, Models, Summary, load_models, named_models
@@ -36,6 +35,7 @@ def score_files(
     reading: Reading = AUTOMATIC,
     *,
     explain: bool = False,
+    probabilities: bool = False,
     format: str | None = None,
     scheduler: str | None = None,
 ) -> Summary:
@@ -51,7 +51,7 @@ def score_files(
         Files, folders of tables, or glob patterns.
     folder : path
         It is made if need be.
-    models, reading, explain
+    models, reading, explain, probabilities
         As for `score_file`.
     format : str, optional
         The outputs' format. By default each keeps that of its input.
@@ -70,9 +70,9 @@ def score_files(
         raise ArabsentError(wording, "output_is_no_folder", output=folder)
     models = named_models(models)
     receipts = _receipts(_find_files(paths), folder, format)
-    labeller, guard = Labeller(load_models(models), explain), is_guarding.get()
+    labeller, guard = Labeller(load_models(models), explain, probabilities), is_guarding.get()
     stamps = map(_model_stamp, models.items())
-    settings = fingerprint(__version__, reading, explain, guard, *stamps)
+    settings = fingerprint(__version__, reading, explain, probabilities, guard, *stamps)
 
     summary, waiting = Summary(), {}
     for source, receipt in receipts.items():
@@ -97,7 +97,7 @@ def score_files(
         progress_bar("Scoring", "files", len(waiting)) as bar,
     ):
         Path(drafts).chmod(folder.stat().st_mode)
-        score = partial(_score, labeller.models, reading, explain, guard, Path(drafts))
+        score = partial(_score, labeller, reading, guard, Path(drafts))
         for path, result in pool.call_each(score, waiting):
             bar.update()
             if isinstance(result, Failure):
@@ -123,9 +123,8 @@ def score_files(
 
 
 def _score(
-    models: list[LoadedModel],
+    like: Labeller,
     reading: Reading,
-    explain: bool,
     guard: bool,
     drafts: Path,
     source: Path,
@@ -137,7 +136,7 @@ def _score(
     target.parent.mkdir(parents=True, exist_ok=True)
     _check_replaceable(receipt)
     draft = drafts / f"{os.urandom(8).hex()}{''.join(target.suffixes[-2:])}"
-    labeller = Labeller(models, explain)
+    labeller = Labeller(like.models, like.explain, like.probabilities)
     with collected_notices() as notices, no_guard(not guard):
         add_columns(source, draft, labeller, reading)
     if target.exists():

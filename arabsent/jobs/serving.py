@@ -1,7 +1,6 @@
 """What the server does with texts and uploads. Nothing here writes to a disk."""
 
 import io
-import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -45,7 +44,11 @@ class Service:
         self.label(["تجربة"], explain=True)  # Compiles now, rather than in the first request.
 
     def label(
-        self, texts: list[str], names: list[str] | None = None, explain: bool = False
+        self,
+        texts: list[str],
+        names: list[str] | None = None,
+        explain: bool = False,
+        probabilities: bool = False,
     ) -> list[Cells]:
         """For each text, the cells that `arabsent predict` would add."""
         if len(texts) > MAX_BATCH_TEXTS:
@@ -55,11 +58,12 @@ class Service:
                 f"There is no model {listed(unknown)}. This server has {listed(self.models)}."
             )
         models = {name: self.models[name] for name in names or self.models}
-        labeller = Labeller(list(models.values()))
-        columns = {name: cells.tolist() for name, cells in labeller(texts).items()}
+        labeller = Labeller(list(models.values()), probabilities=probabilities)
+        columns = {
+            name: [None if cell != cell else cell for cell in cells.tolist()]  # JSON has no NaN.
+            for name, cells in labeller(texts).items()
+        }
         for name, model in models.items():
-            confidences = columns[f"{name}_confidence"]
-            confidences[:] = [None if math.isnan(value) else value for value in confidences]
             if explain:
                 columns[f"{name}_explanation"] = [
                     [{"word": word, "push": round(push, 3)} for word, push in words]

@@ -3,21 +3,26 @@
 import logging
 import os
 import warnings
-from dataclasses import dataclass, replace
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
-from arabsent.archive import SHIPPED_MODELS
 from arabsent.classifiers.kernel_svm import check_kernel_rows, has_kernel_svm
 from arabsent.classifiers.tuning import tuned_settings
-from arabsent.corpus.dataset import Dataset, read_dataset
+from arabsent.corpus.dataset import Dataset, combine, read_dataset
 from arabsent.corpus.labels import NO_RULES, LabelRules
 from arabsent.errors import ArabsentError, ArabsentWarning, Notice, Setting, settings
 from arabsent.features.categories import category_columns, with_categories
+from arabsent.inputs import one_or_several
+from arabsent.jobs.evaluation import paths_among
+from arabsent.jobs.model_files import check_model_output
+from arabsent.jobs.result_rows import suspect_rows
+from arabsent.jobs.thresholds import Aim, Threshold, find_thresholds, with_thresholds
 from arabsent.labels.spellings import label_key
 from arabsent.metrics.scores import Scores
 from arabsent.neural import is_neural
@@ -25,12 +30,19 @@ from arabsent.pipelines.building import build_pipeline
 from arabsent.pipelines.persistence import save
 from arabsent.pipelines.registry import TRAINING_ROWS_NOTICE
 from arabsent.running.pool import Pool
-from arabsent.tables import AUTOMATIC, Reading, check_output
-from arabsent.tables.reading_options import FORMATS
+from arabsent.tables import (
+    AUTOMATIC,
+    FilePath,
+    Reading,
+    check_table_output,
+    write_table,
+)
 from arabsent.text.normalizing import has_text
-from arabsent.validation.cross_validation import cross_validate
+from arabsent.validation.cross_validation import Run, cross_validate
 from arabsent.validation.exposure import uses_knowledge
+from arabsent.validation.fits import ONE_LABEL_ONLY, takes_several_labels
 from arabsent.validation.protocols import divided
+from arabsent.validation.results import Result
 
 logger = logging.getLogger(__name__)
 
@@ -51,6 +63,8 @@ class Training:
         The cross-validated scores, and `protocol` says in words how they were measured.
     tuned : dict
         The settings that a search chose.
+    thresholds : list of Threshold
+        Those that were chosen for the aim.
     """
 
     model: Any
@@ -58,10 +72,11 @@ class Training:
     scores: Scores | None
     protocol: str
     tuned: dict[str, Any]
+    thresholds: list[Threshold] = field(default_factory=list)
 
 
 def train(
-    path: str | os.PathLike[str],
+    path: FilePath | Sequence[FilePath],
     output: str | os.PathLike[str],
     pipeline: Pipeline | None = None,
     *,
@@ -70,14 +85,16 @@ def train(
     folds: int = 5,
     seed: int = 0,
     all_rows: bool = False,
+    aim: Aim | None = None,
+    suspects: FilePath | None = None,
     allow_training_rows: bool = False,
 ) -> Training:
     """Cross-validate a pipeline on a labelled file, then fit it on every row and save it.
 
     Parameters
     ----------
-    path : path
-        A table of texts and labels.
+    path : path or list of paths
+        Tables of texts and labels. Where a text is in several, the last one's label counts.
     output : path
         The model file to write.
     pipeline : Pipeline, optional
@@ -92,6 +109,10 @@ def train(
         Seeds the folds.
     all_rows : bool, default=False
         Also train on the rows that a column `split` marks as `test`.
+    aim : Aim, optional
+        A precision or a recall to reach. Its threshold is chosen on the held-out folds.
+    suspects : path, optional
+        A table to write, of the rows whose labels look wrong on the held-out folds.
     allow_training_rows : bool, default=False
         Consent to saving a kernel SVM, whose support vectors are training rows.
     """
@@ -102,29 +123,62 @@ def train(
             "holds_training_rows",
             setting=Setting("allow_training_rows", True),
         )
-    _check_model_output(output, path, pipeline)
-    dataset = _usable_rows(read_dataset(path, reading, rules, category_columns(pipeline)), all_rows)
+    if not folds and (aim or suspects):
+        raise ArabsentError(
+            "A threshold and {suspects} need held-out rows, so {folds} cannot be 0.",
+            "settings_clash",
+            **settings("suspects", "folds"),
+        )
+    paths = one_or_several(path)
+    vector_files = [v for k, v in pipeline.get_params().items() if k.endswith("__vectors")]
+    check_model_output(output, *paths_among(*paths, *vector_files))
+    if suspects is not None:
+        check_table_output(suspects, *paths)
+    dataset = _usable_rows(_read(paths, reading, rules, category_columns(pipeline)), all_rows)
+    if dataset.several and not takes_several_labels(pipeline):
+        wording = ONE_LABEL_ONLY + " Use that, or read each cell as one label with {setting}."
+        raise ArabsentError(wording, "settings_clash", setting=Setting("several_labels", False))
+    if aim:
+        aim.among(dataset.classes)
     _check_categories(dataset, category_columns(pipeline))
     _check_classes(dataset)
     check_kernel_rows(pipeline, len(dataset), dataset.name)
 
-    scores, protocol = _cross_validate(pipeline, dataset, folds, seed) if folds else (None, "")
+    scores, protocol, thresholds = None, "", []
+    if folds:
+        most_rows = len(dataset) if suspects else MAX_SCORED_ROWS
+        result, protocol = _cross_validate(pipeline, dataset, folds, seed, most_rows)
+        scores, (held_out,) = result.scores, result.predictions
+        if aim:
+            thresholds = find_thresholds(held_out, aim)
+            protocol += " The score is that of the model's own labels, before the threshold."
+        if suspects is not None:
+            write_table(doubtful := suspect_rows(held_out), suspects)
+            logger.info(f"Wrote {len(doubtful):,} rows whose labels look wrong to {suspects}.")
     logger.info(f"Training on all {len(dataset):,} rows.")
-    fitted = clone(pipeline).fit(with_categories(dataset.texts, dataset.categories), dataset.labels)
+    fitted = clone(pipeline).fit(
+        with_categories(dataset.texts, dataset.categories), dataset.targets
+    )
     model = fitted[0] if len(fitted) == 1 else fitted  # Alone, a classifier can explain itself.
+    model = with_thresholds(model, thresholds) if thresholds else model
     save(model, output, allow_training_rows=allow_training_rows)
-    return Training(model, len(dataset), scores, protocol, tuned_settings(fitted[-1]))
+    return Training(model, len(dataset), scores, protocol, tuned_settings(fitted[-1]), thresholds)
 
 
-def _check_model_output(output: Any, source: Any, pipeline: Pipeline) -> None:
-    check_output(output, source, pipeline)
-    if os.fspath(output) in SHIPPED_MODELS:
-        raise ArabsentError(
-            f"{output} always means the shipped model. Write yours to {output}.arabsent."
-        )
-    if os.fspath(output) == "-" or Path(output).suffix.lower().lstrip(".") in FORMATS:
-        name = Path(output).stem.strip("-") or "model"
-        raise ArabsentError(f"A model is not a table. Give it a name such as {name}.arabsent.")
+def _read(
+    paths: list[FilePath], reading: Reading, rules: LabelRules, categories: Sequence[str]
+) -> Dataset:
+    if not paths:
+        raise ArabsentError("Name a labelled file to train on.")
+    datasets = []
+    for path in dict.fromkeys(paths):
+        try:
+            datasets.append(read_dataset(path, reading, categories=categories))
+        except ArabsentError as error:
+            raise error.within(path) if len(paths) > 1 else error from None
+    dataset = combine(datasets)
+    rules.check(dataset.classes)
+    return dataset.relabelled(rules)
 
 
 def _usable_rows(dataset: Dataset, all_rows: bool) -> Dataset:
@@ -151,7 +205,8 @@ def _check_categories(dataset: Dataset, names: tuple[str, ...]) -> None:
 
 
 def _check_classes(dataset: Dataset) -> None:
-    labels, counts = np.unique(dataset.labels, return_counts=True)
+    given = list(chain.from_iterable(dataset.targets)) if dataset.several else dataset.labels
+    labels, counts = np.unique(given, return_counts=True)
     sizes = dict(zip(labels.tolist(), counts.tolist(), strict=True))
     if len(sizes) < 2:
         found = f"only {next(iter(sizes))!r}" if sizes else "no row with both a text and a label"
@@ -182,10 +237,10 @@ def _listed(sizes: dict[str, int]) -> str:
 
 
 def _cross_validate(
-    pipeline: Pipeline, dataset: Dataset, folds: int, seed: int
-) -> tuple[Scores | None, str]:
+    pipeline: Pipeline, dataset: Dataset, folds: int, seed: int, most_rows: int
+) -> tuple[Result, str]:
     sampled = ""
-    if len(dataset) > MAX_SCORED_ROWS:
+    if len(dataset) > most_rows:
         sampled = f" on a random {MAX_SCORED_ROWS:,} of the {len(dataset):,} rows"
         rows = np.random.default_rng(seed).choice(len(dataset), MAX_SCORED_ROWS, replace=False)
         dataset = dataset.take(np.sort(rows))
@@ -195,7 +250,7 @@ def _cross_validate(
     )
     if is_neural(pipeline):
         trial, protocol = trial.first_split(), f"One fold, as BERT is slow, of a {protocol}"
-    (result,) = cross_validate([trial], {"": pipeline}, seed, Pool(raises=True))
+    ((result,),) = cross_validate([Run([trial], {"": pipeline}, seed)], Pool(raises=True))
     for note in result.notes[len(trial.all_notes) :]:  # The rest are what the fits warned of.
         warnings.warn(ArabsentWarning("{note}", note=note), stacklevel=3)
-    return result.scores, " ".join([protocol, *trial.all_notes])
+    return result, " ".join([protocol, *trial.all_notes])

@@ -1,6 +1,6 @@
 """Checking the labels and weights that a classifier is given."""
 
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from typing import Any
 
 import numpy as np
@@ -74,14 +74,23 @@ def checked_weights(sample_weight: Any, rows: int) -> np.ndarray:
     return weights
 
 
-def is_several(y: Any) -> bool:
+def encode_targets(y: Any) -> tuple[np.ndarray, np.ndarray, bool]:
+    """The sorted classes, whether each text has each, and whether a text may have several."""
+    y = list(y) if isinstance(y, Iterator) else y
+    if isinstance(y, Iterable) and _is_several(y):
+        return *_encode_sets(y), True
+    classes, codes = encode_labels(y)
+    return classes, codes[:, None] == np.arange(len(classes)), False
+
+
+def _is_several(y: Any) -> bool:
     """Whether each text has a collection of labels. An array of one column is not that."""
     if len(getattr(y, "shape", ())) > 1:
         return y.shape[1] > 1
     return any(isinstance(labels, _COLLECTIONS) for labels in _rows(y))
 
 
-def encode_label_sets(y: Any) -> tuple[np.ndarray, np.ndarray]:
+def _encode_sets(y: Any) -> tuple[np.ndarray, np.ndarray]:
     """The sorted classes, and (text, class): whether each text has each."""
     sets = _rows(y)
     for row, labels in enumerate(sets):

@@ -3,8 +3,16 @@
 import unicodedata
 from collections.abc import Sequence
 
+import numpy as np
+
 from arabsent.metrics.scores import PER_CLASS, Scores
 
+TITLES = {
+    "micro_f1": "micro-F1",
+    "weighted_kappa": "weighted kappa",
+    "mean_absolute_error": "mean absolute error",
+}
+_WIDEST_CONFUSION = 12  # A matrix of more classes fits no terminal.
 _LEFT_TO_RIGHT_MARK = "\u200e"
 
 
@@ -13,16 +21,24 @@ def figure(share: float | None) -> str:
     return "-" if share is None else f"{100 * share:.1f}"
 
 
+def named_figure(name: str, value: float | None) -> str:
+    """As `figure`, but the mean absolute error stays in the ratings' units."""
+    return f"{value:.3f}" if name == "mean_absolute_error" and value is not None else figure(value)
+
+
 def interval(scores: Scores, name: str) -> str:
     """A figure's 95% interval, such as `71.2-75.0`."""
-    return "-".join(map(figure, scores.intervals[name]))
+    return "-".join(named_figure(name, end) for end in scores.intervals[name])
 
 
 def headline(scores: Scores) -> str:
     """The main figures in one line."""
     named = [("Macro-F1", "macro_f1"), ("accuracy", "accuracy"), ("AUC", "auc")]
+    if scores.micro_f1 is not None:
+        named[1] = ("all labels right", "accuracy")
+    named[1:1] = [(TITLES[name], name) for name in scores.special]
     parts = [
-        f"{title} {figure(getattr(scores, name))} ({interval(scores, name)})"
+        f"{title} {named_figure(name, getattr(scores, name))} ({interval(scores, name)})"
         for title, name in named
         if name in scores.intervals
     ]
@@ -39,15 +55,27 @@ def format_scores(scores: Scores) -> str:
         shown = [figure(getattr(scores, f"{average}_{name}")) for name in PER_CLASS[:3]]
         classes.append([f"{average} average", *shown, auc, f"{scores.rows:,}"])
 
-    confusion = [["true \\ predicted", *scores.labels]]
-    for label, counts in zip(scores.labels, scores.confusion, strict=True):
-        if label in scores.per_class:
-            confusion.append([label, *(f"{count:,}" for count in counts)])
-
-    parts = [headline(scores), format_table(classes), format_table(confusion)]
+    parts = [headline(scores), format_table(classes)]
+    if len(scores.confusion) > _WIDEST_CONFUSION:
+        parts.append(format_table(_commonest_mistakes(scores), left=2))
+    elif len(scores.confusion):
+        confusion = [["true \\ predicted", *scores.labels]]
+        for label, counts in zip(scores.labels, scores.confusion, strict=True):
+            if label in scores.per_class:
+                confusion.append([label, *(f"{count:,}" for count in counts)])
+        parts.append(format_table(confusion))
     if scores.calibration_error is not None:
         parts.append(f"Expected calibration error: {figure(scores.calibration_error)}")
     return "\n\n".join(parts)
+
+
+def _commonest_mistakes(scores: Scores) -> list[list[str]]:
+    mistakes = scores.confusion * ~np.eye(len(scores.labels), dtype=bool)
+    cells = np.argsort(-mistakes, axis=None, kind="stable")[: min(15, np.count_nonzero(mistakes))]
+    return [["commonest mistakes: true", "predicted", "rows"]] + [
+        [scores.labels[true], scores.labels[given], f"{mistakes[true, given]:,}"]
+        for true, given in zip(*np.unravel_index(cells, mistakes.shape), strict=True)
+    ]
 
 
 def format_table(rows: Sequence[Sequence[str]], left: int = 1) -> str:

@@ -1,6 +1,7 @@
 """Everything that we report about a classifier's answers."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,8 @@ OVERALL = (
     "auc",
     "calibration_error",
 )
+# Those that only several labels a text, or only ratings, have.
+SPECIAL = ("micro_f1", "weighted_kappa", "mean_absolute_error")
 PER_CLASS = ("precision", "recall", "f1", "auc")
 
 
@@ -48,7 +51,8 @@ class Scores:
     Attributes
     ----------
     labels : list of str
-        The order of the rows (true labels) and columns (answers) of `confusion`.
+        The order of the rows (true labels) and columns (answers) of `confusion`. That is empty
+        with several labels a text, and `accuracy` is then the share of rows that are wholly right.
     per_class : dict of str to ClassScores
         The classes that occur among the true labels. The averages run over these.
     auc : float or None
@@ -57,6 +61,12 @@ class Scores:
         The expected calibration error. None without probabilities.
     intervals : dict of str to (float, float)
         The 95% interval of each overall figure but the calibration error.
+    rows : int
+        How many rows were scored.
+    micro_f1 : float or None
+        With several labels a text: the F1 of all labels of all rows together.
+    weighted_kappa, mean_absolute_error : float or None
+        For ratings: Cohen's kappa with quadratic weights, and the mean miss in the ratings' units.
     """
 
     labels: list[str]
@@ -72,18 +82,38 @@ class Scores:
     auc: float | None
     calibration_error: float | None
     intervals: dict[str, tuple[float, float]]
+    rows: int
+    micro_f1: float | None = None
+    weighted_kappa: float | None = None
+    mean_absolute_error: float | None = None
+
+    @classmethod
+    def mean(cls, runs: Sequence["Scores"]) -> "Scores":
+        """The mean figures of several runs. The counts and the curves are those of the first."""
+        per_class = {
+            label: _mean([run.per_class[label] for run in runs if label in run.per_class])
+            for label in runs[0].per_class
+        }
+        ends = {
+            name: tuple(np.mean([run.intervals.get(name, own) for run in runs], axis=0).tolist())
+            for name, own in runs[0].intervals.items()
+        }
+        return replace(_mean(runs), per_class=per_class, intervals=ends)
 
     @property
-    def rows(self) -> int:
-        """How many rows were scored."""
-        return int(self.confusion.sum())
+    def special(self) -> dict[str, float]:
+        """The figures that only this kind of label has."""
+        return {name: getattr(self, name) for name in SPECIAL if getattr(self, name) is not None}
 
     def as_dict(self) -> dict[str, Any]:
-        """The figures as JSON values, from 0 to 100."""
+        """The figures as JSON values, from 0 to 100 but for the mean absolute error."""
         return {
             "rows": self.rows,
             **{name: percent(getattr(self, name)) for name in OVERALL},
-            "intervals": {name: list(map(percent, ends)) for name, ends in self.intervals.items()},
+            **{name: _written(name, value) for name, value in self.special.items()},
+            "intervals": {
+                name: [_written(name, end) for end in ends] for name, ends in self.intervals.items()
+            },
             "per_class": {
                 label: {name: percent(getattr(figures, name)) for name in PER_CLASS}
                 | {"support": figures.support}
@@ -99,12 +129,28 @@ def percent(share: float | None) -> float | None:
     return None if share is None else round(100 * share, 2)
 
 
+def _written(name: str, value: float) -> float | None:
+    return round(value, 4) if name == "mean_absolute_error" else percent(value)
+
+
+def _mean(runs: Sequence[Any]) -> Any:
+    """The first of some dataclasses, with each of its floats averaged over all that have it."""
+    values = {each.name: [getattr(run, each.name) for run in runs] for each in fields(runs[0])}
+    means = {
+        name: float(np.mean([value for value in given if value is not None]))
+        for name, given in values.items()
+        if isinstance(given[0], float)
+    }
+    return replace(runs[0], **means)
+
+
 def score(
     true: ArrayLike,
     predicted: ArrayLike,
     probabilities: ArrayLike | None = None,
     classes: ArrayLike | None = None,
     *,
+    ratings: Mapping[str, float] | None = None,
     seed: int = 0,
 ) -> Scores:
     """Compare a classifier's answers with the true labels.
@@ -117,6 +163,8 @@ def score(
         The result of `predict_proba`. Gives the AUC and the calibration error.
     classes : array-like of shape (n_classes,), optional
         The label of each of those columns. By default, all the labels in order.
+    ratings : dict of str to float, optional
+        The number that each label stands for. Gives the mean absolute error and the weighted kappa.
     seed : int, default=0
         Seeds the intervals.
 
@@ -151,7 +199,8 @@ def score(
             **figures, auc=auc, support=int(support[code]), roc=roc
         )
 
-    ranges, mean_auc, calibration_error = intervals(confusion, seed), None, None
+    scale = None if ratings is None else np.array([ratings[label] for label in labels])
+    ranges, mean_auc, calibration_error = intervals(confusion, seed, scale), None, None
     if areas:
         mean_auc, ranges["auc"] = mean_area(areas)
     if probabilities is not None:
@@ -166,7 +215,8 @@ def score(
         auc=mean_auc,
         calibration_error=calibration_error,
         intervals=ranges,
-        **{name: float(value) for name, value in overall_figures(confusion).items()},
+        rows=len(true),
+        **{name: float(value) for name, value in overall_figures(confusion, scale).items()},
     )
 
 

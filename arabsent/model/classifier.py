@@ -1,7 +1,7 @@
 """The default classifier: raw texts and any labels in."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
 from typing import TYPE_CHECKING, Any, Self
 
@@ -18,9 +18,7 @@ from arabsent.labels.encoding import (
     check_class_count,
     checked_ratings,
     checked_weights,
-    encode_label_sets,
-    encode_labels,
-    is_several,
+    encode_targets,
     label_array,
     ratings_of,
 )
@@ -97,12 +95,8 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
 
     def fit(self, X: Texts, y: Iterable[Any], sample_weight: Any = None) -> Self:
         """Learn from texts and their labels: one for each text, or a list for each."""
-        texts, y = as_texts(X), list(y) if isinstance(y, Iterator) else y
-        if isinstance(y, Iterable) and is_several(y):
-            classes, targets = encode_label_sets(y)
-            return self._fit(texts, targets, classes, sample_weight, several=True)
-        classes, codes = encode_labels(y)
-        return self._fit(texts, codes[:, None] == np.arange(len(classes)), classes, sample_weight)
+        texts, (classes, targets, several) = as_texts(X), encode_targets(y)
+        return self._fit(texts, targets, classes, sample_weight, several)
 
     def fit_proba(
         self, X: Texts, probabilities: Any, classes: Any, sample_weight: Any = None
@@ -291,10 +285,17 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
 
     def _places(self, labels: Iterable[Any], count: int) -> np.ndarray:
         places = {label: place for place, label in enumerate(self.classes_.tolist())}
-        found = np.array([places.get(label, -1) for label in labels], dtype=int)
-        if len(found) != count or (found < 0).any():
-            raise ArabsentError(f"towards needs, for each text, one of {list(places)}.")
-        return found
+        several = self.several_labels_
+        rows = [
+            [places.get(name, -1) for name in each] for each in (labels if several else zip(labels))
+        ]
+        if len(rows) != count or any(-1 in row for row in rows):
+            raise ArabsentError(f"towards needs a label for each text, out of {list(places)}.")
+        if several:
+            return np.array([np.isin(range(len(places)), row) for row in rows]).reshape(
+                -1, len(places)
+            )
+        return np.array(rows, dtype=int).ravel()
 
     def _contrasts(self) -> np.ndarray:
         """What makes the classes' scores into each one's log-odds against the others."""

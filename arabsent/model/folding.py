@@ -91,13 +91,19 @@ class Folding:
     def __init__(self, parts: Apart, words: Sequence[Words], n_jobs: int | None) -> None:
         self._parts, self._words, self._n_jobs = parts, words, n_jobs
         self._whole: TermTable | None = None
+        self._made: dict[bytes, TermTable] = {}  # Texts are often scored and then explained.
         self._work = 0
 
     def sums(self, tokens: Tokens, by_word: bool = False) -> Sums:
         """As `TermTable.sums`."""
-        self._work += len(tokens.cells) + _CELLS_A_CALL
-        is_due = self._whole is not None or self._work > _WORTH_FOLDING_CELLS
-        return (self.whole() if is_due else self._at_hand(tokens)).sums(tokens, by_word)
+        if self._whole is not None:
+            return self._whole.sums(tokens, by_word)
+        if (table := self._made.get(texts := tokens.cells.tobytes())) is None:
+            self._work += len(tokens.cells) + _CELLS_A_CALL
+            if self._work > _WORTH_FOLDING_CELLS:
+                return self.whole().sums(tokens, by_word)
+            table = self._made[texts] = self._at_hand(tokens)
+        return table.sums(tokens, by_word)
 
     def whole(self) -> TermTable:
         """The table for any text."""
@@ -105,6 +111,7 @@ class Folding:
             if self._whole is None:
                 words = [word for each in self._words for word in each.spellings]
                 self._whole = self._fold(None, words)
+                self._made.clear()
         return self._whole
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -60,17 +60,21 @@ def solve(
     partial: bool = False,
     absent: np.ndarray | None = None,
     link: Link = ONE_LABEL,
+    start: np.ndarray | None = None,
 ) -> Solution:
     """Minimise the weighted log loss plus half the squared weights, by conjugate gradients.
 
     `targets` is (class, text): probabilities or, if `partial`, ones for the classes that the
     text may have. `weights` is (fold, text), and `dense` is (text, feature). `absent`
-    marks, like `targets`, the classes that a text's labeller could not choose.
+    marks, like `targets`, the classes that a text's labeller could not choose. `start` holds
+    scores, shaped like `targets`, to which the model's are added.
     """
     targets = targets[:, None, :]
     scores = np.zeros((len(targets), *weights.shape), dtype=np.float32)
     if absent is not None:
         scores -= _OUT_OF_REACH * absent[:, None, :]
+    if start is not None:
+        scores += start[:, None, :]
     duals = np.zeros_like(scores)
     dense_weights = np.zeros((*scores.shape[:2], dense.shape[1]), dtype=np.float32)
     curvature = np.eye(dense.shape[1]) + _CURVATURE * (dense.T * weights.mean(axis=0)) @ dense

@@ -6,7 +6,9 @@ from typing import Any
 from sklearn.dummy import DummyClassifier
 from sklearn.pipeline import Pipeline
 
+from arabsent.classifiers import wrappers
 from arabsent.classifiers.tuning import Tuned
+from arabsent.errors import ArabsentError, Setting
 from arabsent.pipelines.feature_steps import feature_steps
 from arabsent.pipelines.spec import Names, PipelineSpec, check_extras
 from arabsent.text.base import TextEstimator
@@ -20,6 +22,7 @@ def build_pipeline(
     imbalance: str | None = None,
     tune: bool = False,
     categories: Sequence[str] = (),
+    ordered: bool | Sequence[Any] = False,
     knowledge: bool | str = True,
     trust_pickle: bool = False,
     random_state: int | None = 0,
@@ -48,6 +51,8 @@ def build_pipeline(
         Choose the classifier's settings by cross-validation on the training rows.
     categories : sequence of str, default=()
         Names of categorical columns. The pipeline then takes rows of a text followed by these.
+    ordered : bool or list, default=False
+        Whether the labels are ratings, as for `ArabicClassifier`. Only that classifier takes it.
     knowledge : bool or "vectors", default=True
         How much of the shipped knowledge the `default` classifier starts from.
     trust_pickle : bool, default=False
@@ -71,11 +76,19 @@ def build_pipeline(
         categories=categories,
     )
     check_extras([spec])
+    if ordered and spec.classifier != "default":
+        wording = "{setting} is for the default classifier, not for {name}."
+        raise ArabsentError(wording, "settings_clash", setting=Setting("ordered"), name=spec.name)
+    steps = feature_steps(spec, trust_pickle, random_state)
     if spec.features:
         last = _feature_classifier(spec, random_state, n_jobs)
     else:
-        last = _text_classifier(spec, knowledge, random_state, n_jobs)
-    steps = feature_steps(spec, trust_pickle, random_state)
+        last = _text_classifier(spec, ordered, knowledge, random_state, n_jobs)
+    if spec.categories and not spec.features:
+        from arabsent.classifiers.categorical import WithCategories
+
+        inner = wrappers.Pipeline([*steps, ("classifier", last)]) if steps else last
+        steps, last = [], WithCategories(inner, spec.categories, random_state=random_state)
     pipeline = Pipeline([*steps, ("classifier", last)])
     for part in pipeline.get_params().values():
         if isinstance(part, TextEstimator) and hasattr(part, "n_jobs"):
@@ -84,7 +97,11 @@ def build_pipeline(
 
 
 def _text_classifier(
-    spec: PipelineSpec, knowledge: bool | str, seed: int | None, n_jobs: int | None
+    spec: PipelineSpec,
+    ordered: bool | Sequence[Any],
+    knowledge: bool | str,
+    seed: int | None,
+    n_jobs: int | None,
 ) -> Any:
     kind, _, model = spec.classifier.partition(":")
     weights = "balanced" if spec.imbalance == "weights" else None
@@ -92,7 +109,11 @@ def _text_classifier(
         from arabsent.model.classifier import ArabicClassifier
 
         default = ArabicClassifier(
-            knowledge=knowledge, class_weight=weights, random_state=seed, n_jobs=n_jobs
+            knowledge=knowledge,
+            class_weight=weights,
+            ordered=ordered,
+            random_state=seed,
+            n_jobs=n_jobs,
         )
         return Tuned(default, {"C": [0.3, 1, 3]}, random_state=seed) if spec.tune else default
     if kind == "rules":

@@ -37,7 +37,7 @@ def feature_steps(spec: PipelineSpec, trust_pickle: bool, seed: int | None) -> N
     elif set(spec.preprocess) - {"arabizi"}:
         steps += _word_steps(spec.preprocess)
 
-    if spec.categories:
+    if spec.categories and spec.features:
         from arabsent.features.categories import TextAndCategories
 
         return [("columns", TextAndCategories(Pipeline(steps), spec.categories))]

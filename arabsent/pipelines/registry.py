@@ -33,14 +33,17 @@ SAVED = {
     "StrongestColumns": "arabsent.features.selection",
     "SubjectVectorizer": "arabsent.topics.embedding",
     "TextAndCategories": "arabsent.features.categories",
+    "Thresholded": "arabsent.classifiers.thresholds",
     "TopicModel": "arabsent.topics.model",
     "VectorScaler": "arabsent.features.scaling",
+    "WithCategories": "arabsent.classifiers.categorical",
     "WordVectorizer": "arabsent.features.embeddings",
     "XGBoost": "arabsent.classifiers.boosting",
 }
 
 # Containers of other estimators, and the class in `composites` that stores each.
 COMPOSITES = {"Pipeline": "StoredPipeline", "FeatureUnion": "StoredUnion"}
+_COMPOSITE_MODULES = ("sklearn.pipeline", "arabsent.classifiers.wrappers", "imblearn.pipeline")
 
 # Estimators that are saved as another type, whose `of` reads them: by module, then by name.
 CONVERTED = {
@@ -81,7 +84,7 @@ TRAINING_ROWS_NOTICE = (
 def export(estimator: Any, *, allow_training_rows: bool = False) -> tuple[str, dict[str, Any]]:
     """The type name and state to store. Estimators nested in the state are left as they are."""
     name = type(estimator).__name__
-    if name in COMPOSITES and _is(estimator, "sklearn.pipeline", "imblearn.pipeline"):
+    if name in COMPOSITES and _is(estimator, *_COMPOSITE_MODULES):
         return name, _stored_type(name).export_state(estimator)
     if attribute := _look_up(estimator, TRAINERS):
         trained = getattr(_fitted(estimator, attribute), attribute)

@@ -56,15 +56,16 @@ class PipelineSpec:
         features, steps = _checked_features(features or ()), _checked_steps(preprocess)
         categories = (categories,) if isinstance(categories, str) else tuple(categories)
         check_choice("imbalance", imbalance or "none", names.IMBALANCE)
-        needs_features = bool(features or categories) or imbalance in ("smote", "smotenc")
+        needs_features = bool(features) or imbalance in ("smote", "smotenc")
         classifier = classifier or ("linear-svm" if needs_features else "default")
         asked = cls(classifier, features, steps, imbalance or "", tune, categories)
         reads_texts = classifier in names.TEXT_CLASSIFIERS or classifier.startswith("bert:")
         spec = asked._for_texts() if reads_texts else asked._for_features()
-        if strict and reads_texts and needs_features:
+        if strict and reads_texts and (needs_features or categories != spec.categories):
             raise ArabsentError(
-                f"The {classifier} classifier reads texts by itself, so it takes no features, "
-                "SMOTE or category columns. Choose another, such as linear-svm."
+                f"The {classifier} classifier reads texts by itself, so it takes no "
+                f"{'features or SMOTE' if needs_features else 'category columns'}. "
+                "Choose another, such as linear-svm."
             )
         idle = [step for step in steps if step not in spec.preprocess]
         idle += ["Tuning"] * (tune and not spec.tune)
@@ -83,7 +84,7 @@ class PipelineSpec:
             preprocess=tuple(step for step in self.preprocess if step in usable),
             imbalance=weighting if kind in ("default", "bert") else "",
             tune=self.tune and kind == "default",
-            categories=(),
+            categories=self.categories if kind == "default" else (),
         )
 
     def _for_features(self) -> Self:

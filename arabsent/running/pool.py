@@ -7,8 +7,11 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from joblib import Parallel, delayed, effective_n_jobs
+from joblib.externals.loky import process_executor
 
 from arabsent.errors import ArabsentError, MissingExtraError, Remark, first_line
+
+_MOST_GROWTH_BYTES = 8 * 2**30
 
 # The arguments of each call, and then each call's result, under a key of the caller's.
 Calls = Mapping[str, tuple[Any, ...]]
@@ -54,9 +57,24 @@ class Pool:
     def _attempt(self, call: Callable[..., Any], calls: Calls) -> Results:
         """What `call(key, arguments)` gives, but for the calls that were lost with a process."""
         # Workers share large matrices as memory maps; some fits need those to be writable.
-        parallel = Parallel(self.size, return_as="generator_unordered", batch_size=1, mmap_mode="c")
+        parallel = Parallel(
+            self.size,
+            return_as="generator_unordered",
+            batch_size=1,
+            mmap_mode="c",
+            initializer=_keep_worker,
+        )
         with suppress(BrokenProcessPool):
             yield from parallel(delayed(call)(*each) for each in calls.items())
+
+
+def _keep_worker() -> None:
+    """Let a worker grow without being taken for one that leaks.
+
+    joblib replaces, with a warning, a worker that holds 300 MB more than after its first call. Ours
+    do as soon as they load the shipped knowledge, which each new one would have to load again.
+    """
+    process_executor._MAX_MEMORY_LEAK_SIZE = _MOST_GROWTH_BYTES
 
 
 def _call(

@@ -1,12 +1,13 @@
 """The rows of a file that have a text and a label."""
 
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
-from arabsent.errors import ArabsentError, ArabsentWarning, Notice, Setting, listed, settings
+from arabsent.errors import ArabsentError, Notice, Setting, listed, settings
+from arabsent.labels.several import fold_sets, holds_several, parts_of
 from arabsent.labels.spellings import fold_labels, label_key
 from arabsent.limits import MAX_CLASSES
-from arabsent.tables.cells import Labels
 from arabsent.tables.columns import find_column
 from arabsent.tables.notices import tell
 from arabsent.tables.reading import open_table
@@ -23,6 +24,8 @@ class Labelled(NamedTuple):
     table: Table
     text_column: str
     label_column: str
+    rows: list[int]  # Where each lies among the file's rows, from 0.
+    several: bool  # Whether each label is a set of labels, joined by commas.
 
 
 def read_labelled(path: Input, reading: Reading = AUTOMATIC) -> Labelled:
@@ -32,7 +35,7 @@ def read_labelled(path: Input, reading: Reading = AUTOMATIC) -> Labelled:
         for batch in source:
             batches.append(batch)
             if len(batches) == 1 and reading.label_column:  # Refuse a wrong column at once.
-                _checked_labels(batch, find_column(batch, "label", reading))
+                _check_count(batch, find_column(batch, "label", reading), several=True)
     table = Table.concat(batches)
     if not len(table):
         raise ArabsentError("{name} has a header but no rows.", "no_rows", name=source.name)
@@ -40,7 +43,7 @@ def read_labelled(path: Input, reading: Reading = AUTOMATIC) -> Labelled:
     if reading.label_column is None:  # So that short texts are not taken for the labels too.
         reading = replace(reading, text_column=text_column)
     label_column = find_column(table, "label", reading)
-    texts, labels = table.texts(text_column), _checked_labels(table, label_column)
+    texts, (labels, several) = table.texts(text_column), _labels(table, label_column, reading)
     if label_column == text_column:
         raise ArabsentError(
             'The column "{name}" cannot hold both the texts and the labels. '
@@ -50,10 +53,6 @@ def read_labelled(path: Input, reading: Reading = AUTOMATIC) -> Labelled:
             name=text_column,
             **settings("text_column", "label_column"),
         )
-    several = sum(map(_has_several, table.values(label_column)))
-    if several:
-        wording = 'Rows left out because they have several labels in "{name}": {rows:,}.'
-        tell(ArabsentWarning(wording, "several_labels", name=label_column, rows=several))
     kept = [row for row, label in enumerate(labels) if label and texts[row].strip()]
     if not kept:
         raise ArabsentError(
@@ -63,24 +62,41 @@ def read_labelled(path: Input, reading: Reading = AUTOMATIC) -> Labelled:
             label_column=label_column,
         )
     if len(kept) < len(table):
-        if lacking := len(table) - len(kept) - several:
-            wording = "Rows left out for lack of a text or a label: {rows:,}."
-            tell(Notice(wording, "rows_unlabelled", rows=lacking))
+        wording = "Rows left out for lack of a text or a label: {rows:,}."
+        wording += ' Write "none" for a text that has none of the labels.' * several
+        tell(Notice(wording, "rows_unlabelled", rows=len(table) - len(kept)))
         texts, labels = [texts[row] for row in kept], [labels[row] for row in kept]
         table = table.take(kept)
-    return Labelled(texts, labels, table, text_column, label_column)
+    return Labelled(texts, labels, table, text_column, label_column, kept, several)
 
 
-def _has_several(cell: object) -> bool:
-    return isinstance(cell, Labels) and len(cell) > 1
+def _labels(table: Table, name: str, reading: Reading) -> tuple[list[str], bool]:
+    """Each row's label, empty if it is yet to be labelled, and whether those are sets."""
+    cells, several = table.texts(name), reading.several_labels
+    if several is None:
+        _check_count(table, name, several=True)
+        listed_several = any(isinstance(c, list) and len(c) > 1 for c in table.values(name))
+        if several := listed_several or holds_several(cells):
+            wording = 'Reading several labels a text from "{name}", as in "price,delivery".'
+            tell(Notice(wording, "several_labels", name=name))
+    _check_count(table, name, bool(several))
+    if not several:
+        return fold_labels(cells), False
+    # A blank means none of the labels, unless the file has a word for that or labelling stopped.
+    blank = [cell.strip() in ("", "[]") for cell in cells]
+    says_none = any(not parts_of(cell) for cell in set(cells) if cell.strip() not in ("", "[]"))
+    last = -1 if says_none else max((row for row, b in enumerate(blank) if not b), default=-1)
+    if count := sum(blank[: last + 1]):
+        wording = "Blank cells that are read as a text with none of the labels: {rows:,}."
+        tell(Notice(wording, "blank_is_no_label", rows=count))
+    sets = enumerate(fold_sets(cells))
+    return ["" if blank[row] and row > last else labels for row, labels in sets], True
 
 
-def _checked_labels(table: Table, name: str) -> list[str]:
-    cells = table.texts(name)
-    if isinstance(column := table.columns[name], list):
-        cells = ["" if _has_several(own) else cell for own, cell in zip(column, cells, strict=True)]
+def _check_count(table: Table, name: str, several: bool) -> None:
+    cells = dict.fromkeys(table.texts(name))
     classes: set[str] = set()
-    for label in dict.fromkeys(cells):
+    for label in chain.from_iterable(map(parts_of, cells)) if several else cells:
         classes.add(label_key(label))
         if len(classes - {""}) > MAX_CLASSES:
             raise ArabsentError(
@@ -94,4 +110,3 @@ def _checked_labels(table: Table, name: str) -> list[str]:
                 label=listed([label]),
                 setting=Setting("label_column"),
             )
-    return fold_labels(cells)

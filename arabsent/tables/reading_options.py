@@ -44,6 +44,8 @@ class Reading:
         Whether double quotes enclose cells, or are characters like any other.
     records : str, optional
         The dotted path of the list that holds a JSON file's records, or `"."` for the outermost.
+    several_labels : bool, optional
+        Whether a cell such as `price,delivery` lists several labels, or is the name of one.
     """
 
     text_column: str | None = None
@@ -56,6 +58,7 @@ class Reading:
     header_row: int | None = None
     quotes: str | None = None
     records: str | None = None
+    several_labels: bool | None = None
 
 
 AUTOMATIC = Reading()

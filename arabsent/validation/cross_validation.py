@@ -8,23 +8,25 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import median
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.base import BaseEstimator
 
 from arabsent.asking import Answers
+from arabsent.labels.encoding import checked_ratings
 from arabsent.running.pool import Failure, Pool
 from arabsent.running.progress import progress_bar
 from arabsent.running.resuming import SavedWork
 from arabsent.validation.exposure import uses_knowledge
-from arabsent.validation.fits import Assembly, Fit, Fold
+from arabsent.validation.fits import ONE_LABEL_ONLY, Assembly, Fit, Fold, takes_several_labels
+from arabsent.validation.predictions import Predictions
 from arabsent.validation.protocols import ACROSS, Trial
 from arabsent.validation.results import (
     KNOWLEDGE_OFF,
     KNOWLEDGE_ON,
     KNOWLEDGE_SAW_TRAINING_ROWS,
     Result,
-    score_answers,
 )
 from arabsent.validation.steps import Costs, Features, Outcome, compute_features, fit_and_test
 
@@ -38,14 +40,18 @@ _WORTH_WORKERS_CHARACTERS = 1_000_000
 Outcomes = dict[str, Outcome | Failure]
 
 
+class Run(NamedTuple):
+    """Models to try in each of some trials, and the seed that made both."""
+
+    trials: Sequence[Trial]
+    models: Mapping[str, BaseEstimator]
+    seed: int
+
+
 def cross_validate(
-    trials: Sequence[Trial],
-    models: Mapping[str, BaseEstimator],
-    seed: int,
-    pool: Pool | None = None,
-    folder: Path | None = None,
-) -> list[Result]:
-    """The result of each model in each trial.
+    runs: Sequence[Run], pool: Pool | None = None, folder: Path | None = None
+) -> list[list[Result]]:
+    """For each run, the result of each model in each trial.
 
     Parameters
     ----------
@@ -55,25 +61,38 @@ def cross_validate(
         Where each finished fit's answers are kept until the end, so that a run can be resumed.
     """
     cells = []
-    for trial in trials:
-        folds = [Fold(trial.training.take(a), trial.testing.take(b)) for a, b in trial.splits]
-        for name, model in models.items():
-            assembly = Assembly(trial.exposure.fair(model))
-            cells.append((trial, name, assembly, list(map(assembly.fits, folds))))
+    for number, (trials, models, _) in enumerate(runs):
+        for trial in trials:
+            folds = [Fold(trial.training.take(a), trial.testing.take(b)) for a, b in trial.splits]
+            for name, model in models.items():
+                assembly = Assembly(trial.exposure.fair(model))
+                able = not trial.training.several or takes_several_labels(model)
+                by_fold = list(map(assembly.fits, folds)) if able else []
+                cells.append((number, trial, name, assembly, by_fold))
 
     fits = {fit.key: fit for *_, by_fold in cells for fold in by_fold for fit in fold}
     done = _run_fits(fits, pool, folder)
     finished = {key: outcome for key, outcome in done.items() if isinstance(outcome, Outcome)}
-    results = []
-    for trial, name, assembly, by_fold in cells:
+    results: list[list[Result]] = [[] for _ in runs]
+    for number, trial, name, assembly, by_fold in cells:
+        _, models, seed = runs[number]
         result = _untested(trial, name, models[name])
         outcomes = (done[fit.key] for fold in by_fold for fit in fold)
-        if failure := next((each for each in outcomes if isinstance(each, Failure)), None):
-            results.append(replace(result, error=failure.reason))
+        if not by_fold:
+            result = replace(result, error=ONE_LABEL_ONLY)
+        elif failure := next((each for each in outcomes if isinstance(each, Failure)), None):
+            result = replace(result, error=failure.reason)
         else:
             whole = [assembly.outcome([finished[fit.key] for fit in fold]) for fold in by_fold]
-            results.append(_scored(result, trial, whole, seed))
+            result = _scored(result, trial, whole, seed, _order_among(models))
+        results[number].append(result)
     return results
+
+
+def _order_among(models: Mapping[str, BaseEstimator]) -> Any:
+    """If one model takes the labels as ratings, all are scored on them."""
+    settings = (item for model in models.values() for item in model.get_params().items())
+    return next((v for name, v in settings if name.rpartition("__")[2] == "ordered" and v), False)
 
 
 def _run_fits(fits: dict[str, Fit], pool: Pool | None, folder: Path | None) -> Outcomes:
@@ -159,19 +178,23 @@ def _untested(trial: Trial, name: str, model: BaseEstimator) -> Result:
     )
 
 
-def _scored(result: Result, trial: Trial, folds: list[Outcome], seed: int) -> Result:
+def _scored(result: Result, trial: Trial, folds: list[Outcome], seed: int, ordered: Any) -> Result:
     """Score a pipeline's answers from all the folds together."""
     answers = Answers.joined([fold.answers for fold in folds])
+    if ordered and not answers.several:
+        answers = answers._replace(ratings=checked_ratings(answers.classes, ordered))
     match = trial.match.with_spare_classes() if answers.probabilities is None else trial.match
     tested = np.concatenate([test for _, test in trial.splits])
     counts = trial.scored & answers.judged
     costs = [Costs.total([fold.features, fold.classifier]) for fold in folds]
     total = Costs.total(costs)
+    fold_of_row = np.repeat(np.arange(len(folds)), [len(test) for _, test in trial.splits])
+    whole = Predictions(trial.testing.take(tested), answers, match, fold_of_row, seed)
+    predictions = whole.take(counts)
     return replace(
         result,
-        scores=score_answers(
-            trial.testing.labels[tested[counts]], answers.take(counts), match, seed
-        ),
+        predictions=(predictions,),
+        scores=predictions.scores(),
         fit_seconds=median(fold.fit_seconds for fold in costs),
         texts_per_second=len(tested) / total.scoring_seconds,
         notes=(*result.notes, *match.notes, *dict.fromkeys(total.warnings)),

@@ -14,12 +14,25 @@ from sklearn.dummy import DummyClassifier
 from sklearn.pipeline import Pipeline
 
 from arabsent import __version__
+from arabsent.classifiers.categorical import WithCategories
+from arabsent.classifiers.deciding import last_step
 from arabsent.classifiers.voting import Vote
 from arabsent.corpus.dataset import Dataset
 from arabsent.features.categories import category_columns, with_categories
+from arabsent.model.classifier import ArabicClassifier
 from arabsent.neural import is_neural
 from arabsent.running.resuming import file_stamp, fingerprint
 from arabsent.validation.steps import Costs, Outcome
+
+ONE_LABEL_ONLY = "Only the default classifier, untuned, takes several labels a text."
+
+
+def takes_several_labels(model: BaseEstimator) -> bool:
+    """Whether a model can be fitted on a list of labels for each text."""
+    last = last_step(model)
+    if isinstance(last, WithCategories):
+        return takes_several_labels(last.estimator)
+    return isinstance(last, ArabicClassifier)
 
 
 @dataclass(frozen=True)
@@ -47,7 +60,7 @@ class Fold:
             with_categories(rows.texts, rows.categories if reads_categories else [])
             for rows in (self.training, self.testing)
         )
-        return training, self.training.labels, testing
+        return training, self.training.targets, testing
 
 
 class Learner:
@@ -102,7 +115,8 @@ class Assembly:
 
     def fits(self, fold: Fold) -> list[Fit]:
         """What has to be fitted on a fold."""
-        if len(fold.training.classes) < 2:  # A tiny class is all under test, so one guess is left.
+        # A tiny class is all under test, so one guess is left.
+        if len(fold.training.classes) < 2 and not fold.training.several:
             return [Fit(Learner(None, DummyClassifier()), fold)]
         return [Fit(learner, fold) for learner in self._learners]
 

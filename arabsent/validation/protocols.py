@@ -104,6 +104,15 @@ def divided(
 
 def across(training: Dataset, testing: Dataset, rules: LabelRules, *, guard: bool) -> Trial:
     """Train on one dataset and test on another, each on its side of any frozen split."""
+    if training.several != testing.several:
+        one, several = sorted((training, testing), key=lambda dataset: dataset.several)
+        raise ArabsentError(
+            "{several} has several labels a text, and {one} one. Read both alike with {setting}.",
+            "settings_clash",
+            several=several.name,
+            one=one.name,
+            setting=Setting("several_labels"),
+        )
     # The score stands for a corpus never trained on, so having seen any part of it is too much.
     exposure = Exposure.of(testing.texts, guard)
     scored = exposure.scored if testing.is_test is None else exposure.scored[testing.is_test]

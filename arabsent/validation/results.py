@@ -1,16 +1,13 @@
 """The outcome of testing a model, and how several compare."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
-import numpy as np
-
-from arabsent.asking import Answers
-from arabsent.labels.matching import LabelMatch
-from arabsent.metrics.display import figure, interval
-from arabsent.metrics.scores import Scores, score
+from arabsent.metrics.display import TITLES, figure, interval, named_figure
+from arabsent.metrics.scores import Scores, percent
+from arabsent.validation.predictions import Predictions
 
 # The values of `Result.knowledge`, where the shipped supervised knowledge is in play.
 KNOWLEDGE_ON = "on"
@@ -25,6 +22,10 @@ _MARKED = {
     ),
     KNOWLEDGE_SAW_TEST_ROWS: "Trained on the rows that it is scored on: the score is too high.",
 }
+P_VALUE_NOTE = (
+    "p is the chance of so large a gap to the best macro-F1 if the two were equally good, by a "
+    "paired randomisation test with Holm's correction."
+)
 _CLASSES_SHOWN = 6
 
 
@@ -46,6 +47,12 @@ class Result:
         What a reader must know about the test.
     tested_on : str
         The other dataset, if it was trained on `dataset` and tested on another.
+    p_value : float or None
+        Of its gap in macro-F1 to the best of its test, corrected for the number of such gaps.
+    deviations : dict of str to float
+        With several seeds, the standard deviation of each figure, of which `scores` has the mean.
+    predictions : tuple of Predictions
+        Each row's answer, for each seed.
     """
 
     dataset: str
@@ -59,6 +66,9 @@ class Result:
     notes: tuple[str, ...] = ()
     error: str = ""
     tested_on: str = ""
+    p_value: float | None = None
+    deviations: dict[str, float] = field(default_factory=dict)
+    predictions: tuple[Predictions, ...] = field(default=(), repr=False, compare=False)
 
     @property
     def name(self) -> str:
@@ -70,6 +80,20 @@ class Result:
         """Its name, starred if its score needs the footnote."""
         return f"{self.name} *" if self.knowledge in _MARKED else self.name
 
+    @property
+    def shown_p_value(self) -> str:
+        """Its p-value as a table has it."""
+        if self.p_value is None:
+            return "best"
+        return "<0.001" if self.p_value < 0.001 else f"{self.p_value:.3f}"
+
+    def shown(self, name: str) -> str:
+        """One of its figures as a table has it, with the deviation if there were several seeds."""
+        value = named_figure(name, getattr(self.scores, name))
+        if name not in self.deviations:
+            return value
+        return f"{value} ± {named_figure(name, self.deviations[name])}"
+
     def as_dict(self) -> dict[str, Any]:
         """Everything as JSON values, with scores from 0 to 100."""
         return {
@@ -78,6 +102,11 @@ class Result:
             "protocol": self.protocol,
             "tested_on": self.tested_on or self.dataset,
             **(self.scores.as_dict() if self.scores else {}),
+            **({} if self.p_value is None else {"p_value": round(self.p_value, 4)}),
+            **{
+                f"{name}_sd": round(value, 4) if name == "mean_absolute_error" else percent(value)
+                for name, value in self.deviations.items()
+            },
             "train_rows": self.train_rows,
             "fit_seconds": self.fit_seconds and round(self.fit_seconds, 3),
             "texts_per_second": self.texts_per_second and round(self.texts_per_second),
@@ -114,6 +143,8 @@ class Leaderboard:
         for note in dict.fromkeys(note for result in self.results for note in result.notes):
             whose = [result.name for result in self.results if note in result.notes]
             lines.append(note if len(whose) == len(self.results) else f"{', '.join(whose)}: {note}")
+        if any(result.p_value is not None for result in self.results):
+            lines.append(P_VALUE_NOTE)
         marks = dict.fromkeys(result.knowledge for result in self.results)
         return lines + [f"* {_MARKED[mark]}" for mark in marks if mark in _MARKED]
 
@@ -121,30 +152,26 @@ class Leaderboard:
         """A header, then the main figures of each pipeline."""
         labels = sorted({label for _, scores in self.scored for label in scores.per_class})
         labels = labels if len(labels) <= _CLASSES_SHOWN else []
-        header = ["pipeline", "macro-F1", "95% interval", "accuracy", "AUC"]
+        special = list(dict.fromkeys(name for _, scores in self.scored for name in scores.special))
+        tested = any(result.p_value is not None for result in self.results)
+        header = ["pipeline", "macro-F1", "95% interval", *["p"] * tested]
+        header += [*(TITLES[name] for name in special), "accuracy", "AUC"]
         rows = [[*header, *(f"F1 {label}" for label in labels), "fit (s)", "texts/s"]]
         for result, scores in self.scored:
             class_f1 = {label: figures.f1 for label, figures in scores.per_class.items()}
             rows.append(
                 [
                     result.title,
-                    figure(scores.macro_f1),
+                    result.shown("macro_f1"),
                     interval(scores, "macro_f1"),
-                    figure(scores.accuracy),
-                    figure(scores.auc),
+                    *[result.shown_p_value] * tested,
+                    *map(result.shown, [*special, "accuracy", "auc"]),
                     *(figure(class_f1.get(label)) for label in labels),
                     "-" if result.fit_seconds is None else f"{result.fit_seconds:.2f}",
                     f"{float(f'{result.texts_per_second:.2g}'):,.0f}",
                 ]
             )
         return rows
-
-
-def score_answers(labels: np.ndarray, answers: Answers, match: LabelMatch, seed: int = 0) -> Scores:
-    """Score a model's answers against the true labels, each under the name that `match` gives."""
-    answers = answers.regrouped((match if match.sets_aside else match.with_spare_classes()).classes)
-    true = [match.labels[label] for label in labels.tolist()]
-    return score(true, answers.labels, answers.probabilities, answers.classes, seed=seed)
 
 
 def leaderboards(results: Sequence[Result]) -> list[Leaderboard]:

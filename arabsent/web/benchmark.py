@@ -10,7 +10,7 @@ import numpy as np
 from arabsent import __version__
 from arabsent.atomic import atomic_write
 from arabsent.errors import ArabsentError
-from arabsent.jobs.result_formats import as_json, as_markdown, as_table
+from arabsent.jobs.result_formats import as_json, as_latex, as_markdown, as_table
 from arabsent.metrics.display import figure, interval
 from arabsent.tables import check_output, write_table
 from arabsent.tables.writing import output_format
@@ -37,6 +37,7 @@ _DOCUMENTS: dict[str, Callable[[Sequence[Result]], str]] = {
     ".htm": as_html,
     ".json": as_json,
     ".md": as_markdown,
+    ".tex": as_latex,
 }
 
 
@@ -47,12 +48,12 @@ def check_results_output(path: str | os.PathLike[str], *inputs: object) -> None:
         try:
             output_format(path)
         except ArabsentError as error:
-            wording = "{error} Results also go to .md and .html."
+            wording = "{error} Results also go to .md, .tex and .html."
             raise ArabsentError(wording, error.cause, error=error) from None
 
 
 def write_results(results: Sequence[Result], path: str | os.PathLike[str]) -> None:
-    """Write results as HTML, JSON, Markdown or a table, by the path's extension."""
+    """Write results as HTML, JSON, Markdown, LaTeX or a table, by the path's extension."""
     if document := _DOCUMENTS.get(Path(path).suffix.lower()):
         with atomic_write(path) as file:
             file.write(document(results).encode("utf-8", "replace"))

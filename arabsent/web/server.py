@@ -190,25 +190,26 @@ async def _upload(request: Request) -> tuple[Upload, Reading]:
     return Upload(query.get("name", "upload"), await _read(request)), Reading(**options)
 
 
-def _parse_batch(body: bytes) -> tuple[list[str], list[str], bool]:
+def _parse_batch(body: bytes) -> tuple[list[str], list[str], bool, bool]:
+    switches = ("explain", "probabilities")
     try:
         fields = json.loads(body)
     except (ValueError, RecursionError):
         raise ArabsentError('The body must be JSON in UTF-8, as in {"texts": ["..."]}.') from None
-    if not isinstance(fields, dict) or not fields.keys() <= {"texts", "models", "explain"}:
-        raise ArabsentError('Send an object with "texts", and optionally "models" and "explain".')
-    texts, models, explain = (
-        fields.get("texts"),
-        fields.get("models", []),
-        fields.get("explain", False),
-    )
+    if not isinstance(fields, dict) or not fields.keys() <= {"texts", "models", *switches}:
+        raise ArabsentError(
+            'Send an object with "texts", and optionally "models", "explain" and "probabilities".'
+        )
+    texts, models = fields.get("texts"), fields.get("models", [])
     if not isinstance(texts, list) or not set(map(type, texts)) <= {str, type(None)}:
         raise ArabsentError('"texts" must be a list of strings.')
     if not isinstance(models, list) or not set(map(type, models)) <= {str}:
         raise ArabsentError('"models" must be a list of names.')
-    if not isinstance(explain, bool):
-        raise ArabsentError('"explain" must be true or false.')
-    return [text or "" for text in texts], models, explain
+    explain, probabilities = chosen = [fields.get(name, False) for name in switches]
+    for name, value in zip(switches, chosen, strict=True):
+        if not isinstance(value, bool):
+            raise ArabsentError(f'"{name}" must be true or false.')
+    return [text or "" for text in texts], models, explain, probabilities
 
 
 def _as_header(warnings: Sequence[Notice]) -> dict[str, str]:

@@ -155,3 +155,34 @@ def test_a_short_name_finds_its_parameter():
         parameter_path(pipeline, "alpha")
     with pytest.raises(ArabsentError, match="They have: C, alpha"):
         parameter_path(pipeline, "depth")
+
+
+@pytest.mark.parametrize(
+    "choice",
+    [
+        {"classifier": name}
+        for name in (
+            "default",
+            "lr-cv",
+            "linear-svm",
+            "kernel-svm",
+            "sgd",
+            "nb",
+            "bnb",
+            "rf",
+            "adaboost",
+            "hard:lr+rf+nb",
+        )
+    ]
+    + [{"classifier": "lr", "imbalance": "smote"}, {"tune": True}],
+    ids=str,
+)
+def test_the_heavier_rows_win(choice):
+    from arabsent import build_pipeline
+
+    texts = [f"{word} {n}" for n in range(10, 22) for word in ("حلو", "زفت")]
+    labels = ["a", "b"] * 12 + ["b", "a"] * 12
+    for weights, expected in ([20, 1], ["a", "b"]), ([1, 20], ["b", "a"]):
+        model = build_pipeline(**choice, knowledge=False)
+        model.fit(texts * 2, labels, classifier__sample_weight=np.repeat(weights, 24))
+        assert model.predict(["حلو", "زفت"]).tolist() == expected

@@ -5,7 +5,7 @@ from arabsent import RuleBasedClassifier
 from arabsent.asking import Answers
 from arabsent.errors import ArabsentError
 from arabsent.labels.matching import match_classes
-from arabsent.validation.results import score_answers
+from arabsent.validation.predictions import score_answers
 
 SENTIMENT = ["negative", "neutral", "positive"]
 HATE = ["hate", "normal", "offensive"]

@@ -25,9 +25,11 @@ import arabsent
 from arabsent import archive
 from arabsent.classifiers.bayes import NaiveBayes
 from arabsent.classifiers.boosting import CatBoost, XGBoost
+from arabsent.classifiers.categorical import WithCategories
 from arabsent.classifiers.kernel_svm import KernelSVM
 from arabsent.classifiers.margins import Calibrated
 from arabsent.classifiers.resampling import Oversampled
+from arabsent.classifiers.thresholds import Thresholded
 from arabsent.classifiers.tuning import Tuned
 from arabsent.classifiers.voting import Vote
 from arabsent.classifiers.wrappers import Balanced
@@ -44,6 +46,10 @@ WORDS = set(" ".join(arabsent.ArabicNormalizer().transform([*TEXTS, *PROBES])).s
 
 def ngrams(size=120, **settings):
     return arabsent.NgramVectorizer(max_features=size, **settings)
+
+
+def plain(**settings):
+    return arabsent.ArabicClassifier(knowledge=False, **settings)
 
 
 def trained(kind, **settings):
@@ -91,6 +97,11 @@ def models(encoder):
         ),
         "ArabicClassifier": arabsent.ArabicClassifier(),
         "ArabicClassifier-no-knowledge": arabsent.ArabicClassifier(knowledge=False),
+        "ArabicClassifier-several": plain(),
+        "ArabicClassifier-ordered": plain(ordered=["negative", "neutral", "positive"]),
+        "ArabicClassifier-many": arabsent.ArabicClassifier(),
+        "Thresholded": Thresholded(plain(), ["negative"], 0.2),
+        "WithCategories": Pipeline([("categories", WithCategories(plain(), ["city"]))]),
         "ArabicNormalizer": arabsent.ArabicNormalizer(),
         "ArabicNormalizer-switched": arabsent.ArabicNormalizer(
             hamza=False, links=False, mentions=False, remove_emoji=True, remove_numbers=True
@@ -130,7 +141,9 @@ def thin(state):
     if not isinstance(state, dict):
         return
     if "key_gaps" in state:
-        kept = np.unique(np.argsort(-np.abs(state["weights"]), axis=1)[:, :2000])
+        kept = np.unique(
+            np.argsort(-np.abs(state["weights"]), axis=1)[:, : 8000 // len(state["weights"])]
+        )
         keys = np.cumsum(state["key_gaps"])[kept]
         state["key_gaps"] = np.diff(keys, prepend=0).astype(np.uint32)
         state["weights"] = state["weights"][:, kept]
@@ -161,10 +174,17 @@ def _keep_short_words(vocabulary, letters=3):
 def pin(name, model):
     path = HERE / f"models/{name}.arabsent"
     if not path.exists():
-        rows = TEXTS
-        if name == "TextAndCategories":
+        rows, labels = TEXTS, LABELS
+        if name == "ArabicClassifier-several":
+            labels = [
+                [label, "long"][: 1 + (len(text) > 30)]
+                for text, label in zip(rows, labels, strict=True)
+            ]
+        if name == "ArabicClassifier-many":
+            labels = [f"{label} {row % 7}" for row, label in enumerate(labels)]
+        if name in ("TextAndCategories", "WithCategories"):
             rows = [[text, "جدة" if len(text) % 3 else "بيروت"] for text in TEXTS]
-        arabsent.save(model.fit(rows, LABELS), path, allow_training_rows=True)
+        arabsent.save(model.fit(rows, labels), path, allow_training_rows=True)
         thin(content := archive.read(path))
         archive.write(path, content)
 

@@ -26,8 +26,8 @@ def test_it_answers_as_it_did_and_again_once_saved_anew(path, tmp_path):
         model = arabsent.load(path)
     except MissingExtraError as error:
         pytest.skip(str(error))
-    if np.ptp(getattr(getattr(model, "scorer_", None), "favour", 1)):
-        # Its probabilities were bent near a tie to match its labels; see the changelog.
+    if path.stem == "format_1":
+        # It favours rare classes, so its probabilities were bent near a tie; see the changelog.
         then, now = np.array(expected.pop("predict_proba")), model.predict_proba(PROBES)
         clear = then.max(axis=1) > 0.6
         assert clear.any() and abs(now - then)[clear].max() < 0.03

@@ -48,3 +48,21 @@ def test_a_workers_note_arrives_once_with_its_data(scheduler, caplog):
         list(pool.call_each(note, {"a": (1,), "b": (2,), "c": (3,)}))
     notes = [record.msg for record in caplog.records if record.name == "arabsent"]
     assert sorted(note.facts["row"] for note in notes) == [1, 2, 3]
+
+
+def hold(megabytes, seconds):
+    import sys
+    import time
+
+    vars(sys).setdefault("held", []).append(b"x" * (megabytes << 20))
+    time.sleep(seconds)  # A worker's memory is looked at once a second.
+    return os.getpid()
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_worker_that_loads_large_tables_is_kept():
+    pool, workers = Pool(2), set()
+    for size, seconds in ((0, 0.3), (320, 1.1), (0, 0.3)):
+        calls = dict.fromkeys("ab", (size, seconds))
+        workers |= {worker for _, worker in pool.call_each(hold, calls)}
+    assert len(workers) <= 2

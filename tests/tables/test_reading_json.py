@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arabsent.errors import ArabsentError, ArabsentWarning
+from arabsent.errors import ArabsentError
 from arabsent.tables import (
     Reading,
     Upload,
@@ -187,8 +187,8 @@ def test_label_studio():
 def test_doccano():
     given = zip([*TEXTS, A], [["pos"], ["neg"], [], ["pos", "neg"]], strict=True)
     rows = [{"text": text, "label": label, "Comments": []} for text, label in given]
-    with pytest.warns(ArabsentWarning, match="several labels"):
-        assert read_labelled(lines(*rows))[:2] == ([A, B], ["pos", "neg"])
+    assert read_labelled(lines(*rows[:3]))[:2] == ([A, B], ["pos", "neg"])
+    assert read_labelled(lines(*rows)).labels == ["pos", "neg", "none", "neg,pos"]
     assert written(lines(*rows)) == rows
     for format in ("csv", "parquet"):
         write_table(read_table(lines(*rows[:3])), output := io.BytesIO(), format)

@@ -23,7 +23,7 @@ def test_with_no_options_it_compares_a_baseline_the_default_and_classics(reviews
     assert macro_f1.pop("majority") == pytest.approx(33.33)
     assert "default" in macro_f1 and len(macro_f1) > 3
     assert min(macro_f1.values()) > 80
-    assert result.stdout.splitlines()[-1].startswith("majority")
+    assert result.stdout.splitlines()[-2].startswith("majority")
 
 
 def test_options_multiply_into_a_grid_over_each_dataset(reviews, saved, tmp_path):

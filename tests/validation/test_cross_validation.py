@@ -98,7 +98,7 @@ def test_warnings_become_notes_of_their_pipeline(reviews, saved):
 
     model = make_pipeline(FunctionTransformer(complain), CountVectorizer(), MultinomialNB())
     results = benchmark([saved(reviews())], {"loud": model} | three_pipelines())
-    assert as_text(results).endswith("\nloud: Something is odd.")
+    assert "loud: Something is odd." in as_text(results).splitlines()
 
 
 def test_workers_give_the_same_scores(noisy, saved):

@@ -71,7 +71,7 @@ def test_saved_models_are_compared_side_by_side(reviews, saved, tmp_path):
     arabsent.save(trained(reviews(names=("hate", "not-hate"))), models[1])
     path = saved(reviews(start=500, names=("normal", "abusive")))
     result = run(path, "-m", models[1], "-m", models[0], "--map", "abusive=hate")
-    header, best, worst = result.stdout.splitlines()[-3:]
+    header, best, worst = result.stdout.splitlines()[-5:-2]
     assert "F1 hate" in header and "F1 normal" in header
     assert "right.arabsent" in best and "100.0" in best and "wrong.arabsent" in worst
 
