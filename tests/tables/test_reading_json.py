@@ -11,12 +11,13 @@ from arabsent.tables import (
     Reading,
     Upload,
     find_column,
+    open_table,
     read_labelled,
     read_table,
     sources,
     write_table,
 )
-from arabsent.tables.readers import json_cursor
+from arabsent.tables.readers import json_cursor, json_records
 
 A, B, C = TEXTS = ["الشاورما طيبة والسعر معقول", "انتظرنا ساعة على الفاضي", "وين أقرب فرع لكم"]
 
@@ -193,6 +194,13 @@ def test_doccano():
     for format in ("csv", "parquet"):
         write_table(read_table(lines(*rows[:3])), output := io.BytesIO(), format)
         assert read_labelled(Upload(f"a.{format}", output.getvalue())).labels == ["pos", "neg"]
+
+
+def test_a_parents_long_field_makes_no_huge_batch(monkeypatch):
+    monkeypatch.setattr(json_records, "_REPEATED_CHARACTERS", 1000)
+    with open_table(document({"about": "x" * 400, "posts": records() * 3})) as source:
+        sizes = list(map(len, source))
+    assert (sum(sizes), max(sizes) <= 2) == (9, True)
 
 
 def test_a_map_from_ids_stays_one_cell():

@@ -28,6 +28,7 @@ from arabsent.tables.table import NestedName, Table
 # An object with more keys than this is a map from ids, and stays one cell.
 _MOST_NESTED_KEYS = 150
 _MOST_INHERITED_ITEMS = 20
+_REPEATED_CHARACTERS = 10_000_000
 
 # Records, and the fields of the objects around them from the outermost in.
 Group = tuple[list[Object], tuple[Object, ...]]
@@ -83,9 +84,13 @@ def _read(text: Text, reading: Reading, lines: bool) -> Iterator[Table]:
     for groups in batches:
         if live:
             columns.note(groups)
-        if table := columns.table(groups):
-            rows += len(table)
-            yield table
+        table = columns.table(groups)
+        rows += len(table)
+        # Each row repeats its parents' fields, so long ones make for fewer rows at a time.
+        repeated = max((len(str(around)) for _, around in groups), default=1)
+        step = max(_REPEATED_CHARACTERS // repeated, 1)
+        for start in range(0, len(table), step):
+            yield table.slice(start, start + step)
     if not rows:
         raise ArabsentError("it holds no records.", "empty_file")
 
