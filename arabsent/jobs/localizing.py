@@ -38,7 +38,7 @@ def localize(
         Whether to leave out the rows that have a flag.
     """
     check_transformers()
-    check_table_output(output, path)
+    check_table_output(output, path, translator.model)
     journal = _journal(output, translator.fingerprint())
     table = read_table(path, reading)
     column = find_column(table, "text", reading)

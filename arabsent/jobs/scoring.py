@@ -96,7 +96,8 @@ class Labeller:
                     for words, is_judged in zip(model.explain(texts), answers.judged, strict=True)
                 ]
             if not columns.keys().isdisjoint(added):
-                raise ArabsentError(f'The columns of the model "{name}" clash. Rename its file.')
+                wording = 'The columns of the model "{name}" clash. Rename its file.'
+                raise ArabsentError(wording, "columns_clash", name=name)
             columns |= added
         self.summary.add(Summary(len(texts), int((~judged).sum()), counts))
         return columns

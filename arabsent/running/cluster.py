@@ -48,7 +48,8 @@ def open_pool(scheduler: str | None, n_jobs: int = 1) -> Iterator[Pool]:
         try:
             yield _Cluster(client)
         except distributed.client.FutureCancelledError as error:
-            raise ArabsentError(f"The connection to the scheduler {scheduler} was lost.") from error
+            wording = "The connection to the scheduler {address} was lost."
+            raise ArabsentError(wording, "scheduler_lost", address=scheduler) from error
 
 
 class _Cluster(Pool):
@@ -74,7 +75,9 @@ class _Cluster(Pool):
             self.client.register_plugin(_plugin(call), name=name)
         except ImportError as error:
             raise ArabsentError(
-                f"The cluster needs the same arabsent, with the same extras, installed ({error})."
+                "The cluster needs the same arabsent, with the same extras, installed ({reason}).",
+                "cluster_differs",
+                reason=str(error),
             ) from error
         try:
             # Bound beforehand, since Dask would search bare arguments for the keys of its tasks.

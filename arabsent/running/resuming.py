@@ -53,8 +53,10 @@ class SavedWork:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             self._write({"fingerprint": self.fingerprint, "state": state})
         except (ArabsentError, OSError):
-            warning = f"Cannot write to {self.path.parent}, so this run cannot be resumed."
-            warnings.warn(ArabsentWarning(warning), stacklevel=1)
+            wording = "Cannot write to {folder}, so this run cannot be resumed."
+            warnings.warn(
+                ArabsentWarning(wording, "no_resuming", folder=self.path.parent), stacklevel=1
+            )
 
     def save_if_due(self, state: Any) -> None:
         """Keep a large state as often as can be done in a tenth of the time."""

@@ -81,6 +81,31 @@ def test_what_whatsapp_wrote_itself_is_not_a_message(entry, message):
     assert message or table.texts("notice")[0]
 
 
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [
+        ("طابع زمني,ما رأيك في الفرع؟", "2024/05/23 9:10:05 م غرينتش+3"),
+        (
+            "created_at,date,time,tweet",
+            "2024-05-23 21:10:05 Arab Standard Time,2024-05-23,21:10:05",
+        ),
+        ("time,time_parsed,text", "قبل يومين,1716498605.25"),
+    ],
+)
+def test_the_dates_of_forms_and_scrapers(header, cells):
+    table = read_table(upload([header, *(f"{cells},{text}" for text in TEXTS)], "a.csv"))
+    dates = parse_dates(table.texts(find_column(table, "date")))
+    assert set(map(str, dates)) == {"2024-05-23T21:10"}
+
+
+def test_a_first_row_with_a_very_long_cell_is_no_header():
+    lines = [
+        f'{text},"{set(map(str, range(size)))}"'
+        for text, size in zip(TEXTS, (900, 9, 9), strict=True)
+    ]
+    assert read_table(upload(lines, "a.csv")).texts("column_1") == TEXTS
+
+
 def test_whatsapps_zip():
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("0001-notes.txt", "an attachment")

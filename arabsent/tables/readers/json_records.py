@@ -233,12 +233,17 @@ class _Field:
     is_map: bool = False
 
     def note(self, objects: list[Object]) -> None:
+        is_flat = dict not in set(map(type, chain.from_iterable(map(dict.values, objects))))
         for key in dict.fromkeys(chain.from_iterable(objects)):
             if key not in self.within:
                 self.within[key] = _Field()
             if len(self.within) > MAX_JSON_KEYS:
                 raise _too_many_keys()
-            inner, cells = self.within[key], [each[key] for each in objects if key in each]
+            inner = self.within[key]
+            if is_flat:
+                inner.has_cells = True
+                continue
+            cells = [each[key] for each in objects if key in each]
             nested = [] if inner.is_map or dict not in map(type, cells) else _objects(cells)
             inner.has_cells |= len(nested) < len(cells)
             if len(set(inner.within).union(*nested)) > _MOST_NESTED_KEYS:
