@@ -20,8 +20,11 @@ def as_texts(texts: Texts) -> list[str]:
     if rows and max(map(len, rows)) > MAX_TEXT_CHARACTERS:
         position = max(range(len(rows)), key=lambda row: len(rows[row]))
         raise ArabsentError(
-            f"Text {position + 1:,} has {len(rows[position]):,} characters; "
-            f"the limit is {MAX_TEXT_CHARACTERS:,}."
+            "Text {row:,} has {longest:,} characters; the limit is {limit:,}.",
+            "text_too_long",
+            row=position + 1,
+            longest=len(rows[position]),
+            limit=MAX_TEXT_CHARACTERS,
         )
     return rows
 

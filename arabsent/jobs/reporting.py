@@ -1,7 +1,6 @@
 """Reading a file, running the models over it, and gathering the tables."""
 
 import json
-import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,6 +24,7 @@ from arabsent.tables import (
     read_table,
 )
 from arabsent.tables.dates import find_strays, parse_dates
+from arabsent.tables.notices import tell
 from arabsent.topics import TopicModel
 
 
@@ -91,7 +91,9 @@ def build_report(
     columns = [named_column(table, name, Setting("by")) for name in one_or_several(by)]
     n_rows, (kept, verdicts) = len(table), panel.judge(table.texts(text_column), table)
     if not len(kept):
-        raise ArabsentError(f'No row of the column "{text_column}" has a text to judge.')
+        raise ArabsentError(
+            'No row of the column "{name}" has a text to judge.', "no_texts", name=text_column
+        )
     dates = _read_dates(table, kept, reading, date_order)
     table = table.take(kept)
 
@@ -167,7 +169,7 @@ def _read_dates(
 
 
 def _warn(sentence: str, cause: str) -> None:
-    warnings.warn(ArabsentWarning(sentence, cause), stacklevel=4)
+    tell(ArabsentWarning(sentence, cause))
 
 
 def _span(dates: np.ndarray | None) -> Row:

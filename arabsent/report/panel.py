@@ -89,6 +89,7 @@ def _judge(seat: str, model: Any, mapping: Mapping[str, str]) -> Judge:
             f"A model cannot stand in for {seat!r}. Name sentiment, hate or dialect, "
             "or one of the first two for a dialect, as in sentiment:gulf."
         )
-    loaded = LoadedModel(model, Path(model).name if isinstance(model, str | os.PathLike) else None)
+    name = Path(model).name if isinstance(model, str | os.PathLike) else None
+    loaded = model if isinstance(model, LoadedModel) else LoadedModel(model, name)
     names = standard_names(LabelRules(mapping).apply(loaded.classes)[0].tolist(), role, loaded.name)
     return Judge(role, dialect or None, loaded, dict(zip(loaded.classes, names, strict=True)))

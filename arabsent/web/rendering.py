@@ -32,6 +32,7 @@ def _environment() -> Environment:
         "thousands": formatting.thousands,
         "percent": formatting.percent,
         "points": formatting.points,
+        "direction": formatting.direction,
         "post": formatting.post,
     }
     return environment

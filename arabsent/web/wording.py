@@ -34,10 +34,19 @@ class Wording:
         translations = _tables()["labels"].get(str(name))
         return self._pick(translations) if translations else str(name)
 
+    def sentence(self, cause: str | None) -> str | None:
+        """The template for an error or a warning with this cause, if there is one."""
+        translations = _tables()["causes"].get(cause or "")
+        return self._pick(translations) if translations else None
+
     def _pick(self, translations: list[str]) -> str:
         return translations[LANGUAGES.index(self.language)]
 
 
 @cache
 def _tables() -> dict[str, dict[str, list[str]]]:
-    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    tables: dict[str, dict[str, list[str]]] = {}
+    for path in sorted(Path(__file__).parent.glob("*wording.toml")):
+        for name, table in tomllib.loads(path.read_text(encoding="utf-8")).items():
+            tables.setdefault(name, {}).update(table)
+    return tables

@@ -50,10 +50,10 @@ def read_workbook(source: Bytes, reading: Reading) -> Iterator[Table]:
             "it is damaged, or is not a workbook ({reason}).", "damaged_file", reason=str(error)
         ) from error
 
+    source.found["sheet"] = Found(sheet.name, others)
     top = sheet.top(SAMPLE_ROWS + (reading.header_row or 0))
     layout = find_layout(top, reading.header_row)
     header = layout.header(top, len(top[0]))
-    source.found["sheet"] = Found(sheet.name, others)
     source.found["header_row"] = Found(layout.header_row)
     rows = islice(sheet.rows(), layout.start + layout.has_header, None)
     source.rows = sheet.height - layout.start - layout.has_header
@@ -122,10 +122,15 @@ def _choose(
             with_texts.append(name)
         if chosen is None or with_texts == [name]:  # Keep one only: each is wholly in memory.
             chosen = sheet
-    if chosen is None:
+    if chosen is None and reading.sheet is not None:
         raise ArabsentError(
-            "it is empty." if reading.sheet is None else "that sheet is empty.", "empty_file"
+            "that sheet is empty. Choose another with {setting}.",
+            "empty_sheet",
+            [sheet.name for sheet in sheets],
+            setting=Setting("sheet"),
         )
+    if chosen is None:
+        raise ArabsentError("it is empty.", "empty_file")
     choices = tuple(
         sheet.name for sheet in sheets if sheet.name in filled or sheet.name not in names
     )
