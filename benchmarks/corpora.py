@@ -11,6 +11,11 @@ SUITE = (
     "arsarcasm_v2", "astd", "arsas", "arsentd_lev", "oclar", "saudi_banks", "ajgt", "tunizi",
     "lhsab", "osact4", "osact5", "mpold",
 )  # fmt: skip
+# Other kinds of label: star ratings, threats, emotions, topics and 77 intents among them.
+WIDER = (
+    "marsa", "omcca", "company_reviews", "lebanese_arabizi", "dangerous", "emotional_tone", "asnd",
+    "arbanking77",
+)  # fmt: skip
 
 
 def read(folder: str | Path, name: str) -> pd.DataFrame:

@@ -7,7 +7,7 @@ from arabsent.model.solver import Link
 
 # How firmly a few held-out texts are kept from moving the slope, each opinion and the shifts.
 _SLOPE_PRIOR = 4.0
-_OPINION_PRIOR = 8.0
+_OPINION_PRIOR = 15.0
 _SHIFT_PRIOR = 2.0
 _POWERS = np.arange(0, 1.3, 0.1)
 _SHARPNESS = 4  # A smooth stand-in for taking the largest.

@@ -33,7 +33,8 @@ _BALANCING_POWER = 0.75
 _RATING_POWER = 0.2  # A plain median shuns rare ratings; this costs next to nothing in error.
 _FEW_TEXTS = 500  # Below this, a pair or a piece that occurs once is still worth a weight.
 _FOLDS = 4
-_HELD_OUT_TEXTS = 3500  # Enough to blend and calibrate on, so a large fit needs fewer folds.
+# Enough to blend and calibrate on, so a large fit needs fewer folds.
+_HELD_OUT_TEXTS, _HELD_OUT_A_CLASS = 3500, 100
 _MOST_FOREIGN = 0.1  # If more of the training texts look foreign, that language is the user's.
 _NEVER_FOREIGN = -30.0
 _MOST_FOLDED_CLASSES = 20  # With more, the one table would outgrow those that it is made of.
@@ -91,7 +92,7 @@ def fit_scorer(
     text_weights, expected_shift = _text_weights(lessons, sizes)
     text_weights *= strength * (_LOSS_WEIGHT_WITH_SCORES if knowledge else _LOSS_WEIGHT_ALONE)
     log_lengths = np.log1p(terms.lengths)[:, None]
-    iterations = int(np.clip(2 * np.log(len(texts)), 12, 24))
+    iterations = int(np.clip(1.5 * len(texts) ** 0.3, 12, 30))
     fit = AdditiveFit(
         terms, sources, log_lengths, targets, in_fold * text_weights, shares,
         iterations=iterations, link=link,
@@ -192,9 +193,9 @@ def _foreign_test(
 
 def _held_out_folds(texts: list[str], targets: np.ndarray, seed: int) -> np.ndarray:
     """(fold, text): which texts each fold leaves out."""
-    most = 2 * _FOLDS * _HELD_OUT_TEXTS
-    splits = inner_folds(texts, targets.argmax(axis=0), _FOLDS, seed, most)
-    splits = splits[: math.ceil(_FOLDS * _HELD_OUT_TEXTS / len(texts))]
+    enough = _FOLDS * max(_HELD_OUT_TEXTS, _HELD_OUT_A_CLASS * len(targets))
+    splits = inner_folds(texts, targets.argmax(axis=0), _FOLDS, seed, 2 * enough)
+    splits = splits[: math.ceil(enough / len(texts))]
     held_out = np.zeros((max(len(splits), 1), len(texts)), dtype=bool)
     for fold, (_, tested) in enumerate(splits):
         held_out[fold, tested] = True

@@ -11,6 +11,8 @@ from arabsent.features.terms import Terms, text_frequency
 _CONTEXT_VARIANCE = 0.5
 _PIECE_VARIANCE = 0.25
 _LEAST_LEANING = 0.2
+# With more classes, each has few texts: pieces of words count for more, and leanings are less sure.
+_FEW_CLASSES = 6
 _WEIGHTS_AT_ONCE = 20_000_000  # With many classes, the folds take turns to keep within this.
 _TEXTS_A_CLASS = 40  # With fewer, and few texts in all, the kernel is quicker as a matrix.
 _MOST_MATRIX_TEXTS = 1000
@@ -35,13 +37,14 @@ class TermPrior:
             inverse_frequency(np.minimum(each, texts), texts) / (0.7 * np.log(texts + 20))
             for each in (frequency, terms.pieces.T @ frequency[: self.word_count])
         ]
+        crowding = max(len(shares) / _FEW_CLASSES, 1)
         leanings = [list(map(_leaning, self.class_counts(fold))) for fold in range(len(in_fold))]
         self.variance, self.piece_variance = (
-            (rarity**2 * np.array(by_fold)).T.astype(np.float32)
+            (rarity**2 * (np.array(by_fold) + _LEAST_LEANING * crowding**0.8)).T.astype(np.float32)
             for rarity, by_fold in zip(rarities, zip(*leanings, strict=True), strict=True)
         )
         self.variance[self.word_count :] *= _CONTEXT_VARIANCE
-        self.piece_variance *= _PIECE_VARIANCE
+        self.piece_variance *= _PIECE_VARIANCE * crowding**0.5
         is_small = texts < min(_TEXTS_A_CLASS * len(shares), _MOST_MATRIX_TEXTS)
         self._matrices = self._as_matrices() if is_small else None
 
@@ -108,4 +111,4 @@ def _leaning(counts: sparse.csr_matrix) -> np.ndarray:
     logs, (classes, terms) = log_counts(counts, 1.0), counts.shape
     mean, square = (np.bincount(logs.indices, logs.data**n, terms) / classes for n in (1, 2))
     leaning = np.sqrt(np.maximum(square - mean**2, 0))
-    return leaning / (leaning.sum() / max(terms, 1) + 1e-6) + _LEAST_LEANING
+    return leaning / (leaning.sum() / max(terms, 1) + 1e-6)
