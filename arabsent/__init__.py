@@ -22,6 +22,7 @@ _HOMES = {
     "write_report": "web.report",
     "find_topics": "jobs.topics",
     "write_aspects": "jobs.aspects",
+    "judge_targets": "targets.aspects",
     "normalize_file": "jobs.normalizing",
     "transliterate_file": "jobs.transliterating",
     "clean_file": "jobs.cleaning",

@@ -3,27 +3,21 @@
 import click
 
 from arabsent.cli import options
+from arabsent.cli.label_options import map_option
 from arabsent.tables.reading_options import Reading
-
-_TABLE = click.Path(exists=True, dir_okay=False)
 
 
 @click.command()
 @options.file_or_texts_to_table
 @click.option(
-    "--lexicon",
-    "extra",
-    type=_TABLE,
-    multiple=True,
-    help="A word list of your own to add to the shipped ones. Repeatable.",
+    "-m",
+    "--model",
+    metavar="MODEL",
+    help="Your own sentiment model, to read each clause in place of the ready one.",
 )
-@click.option(
-    "--replace-lexicon",
-    "replace",
-    type=_TABLE,
-    multiple=True,
-    help="A word list of your own to use instead of the shipped one of its kind.",
-)
+@map_option("What your model's classes mean")
+@click.option("--rules-only", is_flag=True, help="Use the word lists and rules with no model.")
+@options.word_lists
 @click.option(
     "--dialect",
     "dialects",
@@ -38,26 +32,33 @@ def command(
     texts: tuple[str, ...],
     output: str | None,
     output_format: str | None,
+    model: str | None,
+    mapping: dict[str, str],
+    rules_only: bool,
     extra: tuple[str, ...],
     replace: tuple[str, ...],
     dialects: tuple[str, ...],
     reading: Reading,
 ) -> None:
-    """Say what people liked and disliked, by word lists and rules.
+    """Say what people liked and disliked, by grammar rules and a model together.
 
     Each row gets a polarity, and one for each aspect that it mentions (delivery, price,
     product...), beside the words that decided it. Cells stay empty where nothing matched. FILE
     may be - for standard input.
     """
     options.check_file_or_texts(file, texts)
+    if model and rules_only:
+        raise click.UsageError("Give --model or --rules-only, not both.")
     from arabsent.jobs.aspects import describe, write_aspects
     from arabsent.lexicon import Lexicon
     from arabsent.tables import check_output
 
-    check_output(output, *extra, *replace)
+    check_output(output, *extra, *replace, *filter(None, [model]))
+    model = None if rules_only else model or "sentiment"
     lexicon = Lexicon(extra, replace, [name.lower() for name in dialects] or None)
     if texts and not (output or output_format):
-        click.echo(describe(texts, lexicon))
+        click.echo(describe(texts, lexicon, model, mapping))
         return
     source = options.file_or_table(file, texts)
-    click.echo(write_aspects(source, output, reading, lexicon, format=output_format), err=True)
+    counts = write_aspects(source, output, reading, lexicon, model=model, mapping=mapping, format=output_format)
+    click.echo(counts, err=True)

@@ -95,6 +95,22 @@ models = click.option(
     metavar="MODEL",
     help="sentiment, hate, dialect, or the path of a saved model. Repeatable.",
 )
+word_lists = together(
+    click.option(
+        "--lexicon",
+        "extra",
+        type=click.Path(exists=True, dir_okay=False),
+        multiple=True,
+        help="A word list of your own to add to the shipped ones. Repeatable.",
+    ),
+    click.option(
+        "--replace-lexicon",
+        "replace",
+        type=click.Path(exists=True, dir_okay=False),
+        multiple=True,
+        help="A word list of your own to use instead of the shipped one of its kind.",
+    ),
+)
 topic_count = click.option(
     "--topics",
     "n_topics",

@@ -1,24 +1,31 @@
 """Adding to a table what each text says about each aspect."""
 
+import warnings
 from collections import Counter
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
+from arabsent.errors import ArabsentWarning
 from arabsent.inputs import Texts, as_texts
+from arabsent.lexicon.estimator import shipped_lexicon
 from arabsent.lexicon.matching import Lexicon
-from arabsent.lexicon.opinions import Analysis, Findings, Opinion
+from arabsent.lexicon.opinions import Analysis, Findings, Opinion, labels_of
 from arabsent.metrics.display import format_table
 from arabsent.tables.extending import add_columns
 from arabsent.tables.reading_options import AUTOMATIC, Reading
 from arabsent.tables.sources import Input
 from arabsent.tables.table import Table
 from arabsent.tables.writing import Output
+from arabsent.targets.aspects import count_customers, findings_of, is_about_a_business
+from arabsent.targets.feelings import Feeler, Feelings
 
 _LABELS = ("positive", "negative", "neutral")
 _WHOLE_TEXT = "whole text"
 _BETWEEN_WORDS = " | "
+_ENOUGH_TO_TELL = 100  # Rows, to tell whether they are about a business.
 
 
 @dataclass
@@ -34,13 +41,13 @@ class AspectCounts:
         """The share of rows found positive or negative."""
         return (self.polarities["positive"] + self.polarities["negative"]) / max(self.rows, 1)
 
-    def add(self, analyses: list[Analysis]) -> None:
+    def add(self, findings: Findings) -> None:
         """Count some more texts."""
-        self.rows += len(analyses)
-        self.polarities.update(analysis.label for analysis in analyses if analysis.label)
-        for analysis in analyses:
-            for aspect, opinion in analysis.aspects.items():
-                self.aspects[aspect][opinion.label] += 1
+        self.rows += len(findings.found)
+        self.polarities.update(filter(None, labels_of(findings.scores).tolist()))
+        pairs = zip(findings.pair_aspects.tolist(), labels_of(findings.pair_scores), strict=True)
+        for (aspect, label), count in Counter(pairs).items():
+            self.aspects[findings.found.aspects[aspect]][label] += count
 
     def __str__(self) -> str:
         mentioned = sorted(self.aspects.items(), key=lambda item: -item[1].total())
@@ -58,30 +65,47 @@ def write_aspects(
     reading: Reading = AUTOMATIC,
     lexicon: Lexicon | None = None,
     *,
+    model: Any = "sentiment",
+    mapping: Mapping[str, str] | None = None,
     format: str | None = None,
 ) -> AspectCounts:
-    """Write a table with each text's polarity, and each aspect's, beside the matched words.
+    """Write a table with each text's polarity, and each aspect's, beside the deciding words.
 
     The new columns are `polarity`, `polarity_score` and `polarity_words`, then two for each
-    aspect, such as `price` and `price_words`. They are empty where the rules found nothing.
+    aspect, such as `price` and `price_words`. They are empty where nothing was found. `model` is
+    the sentiment model that reads each clause beside the rules, or None for the rules alone.
+    `mapping` says what its classes mean, where that is not plain.
     """
-    words = lexicon or Lexicon()
+    words = lexicon or shipped_lexicon()
+    read = _reader(words, model, mapping)
     counts = AspectCounts(aspects={aspect: Counter() for aspect in words.aspects})
+    customers = 0
 
     def compute(texts: list[str], batch: Table) -> dict[str, Any]:
-        analyses = Findings.by_rules(words.read(texts)).analyses()
-        counts.add(analyses)
-        return _columns(analyses, words.aspects)
+        nonlocal customers
+        findings = read(texts, batch)
+        counts.add(findings)
+        customers += count_customers(findings)
+        return _columns(findings)
 
     add_columns(source, output, compute, reading, format=format)
+    opinions = counts.polarities.total()
+    suits = words.has_own_aspects or is_about_a_business(customers, opinions)
+    if opinions >= _ENOUGH_TO_TELL and not suits:
+        sentence = (
+            "These posts do not seem to be about a business, which the built-in aspects are made "
+            "for. List aspects of your own, or let a report find the posts' subjects."
+        )
+        warnings.warn(ArabsentWarning(sentence, "not_about_a_business"), stacklevel=2)
     return counts
 
 
-def describe(texts: Texts, lexicon: Lexicon) -> str:
+def describe(texts: Texts, lexicon: Lexicon, model: Any = "sentiment", mapping: Mapping[str, str] | None = None) -> str:
     """The same findings for a few texts, as lines to read."""
     rows = as_texts(texts)
     blocks = []
-    for text, analysis in zip(rows, Findings.by_rules(lexicon.read(rows)).analyses(), strict=True):
+    analyses = _reader(lexicon, model, mapping)(rows, None).analyses()
+    for text, analysis in zip(rows, analyses, strict=True):
         findings: list[tuple[str, Analysis | Opinion]]
         findings = [(_WHOLE_TEXT, analysis), *analysis.aspects.items()]
         cells = [
@@ -92,19 +116,25 @@ def describe(texts: Texts, lexicon: Lexicon) -> str:
     return "\n".join(blocks)
 
 
-def _columns(analyses: list[Analysis], aspects: tuple[str, ...]) -> dict[str, Any]:
-    labels: dict[str, list[str]] = {aspect: [""] * len(analyses) for aspect in aspects}
-    words: dict[str, list[str]] = {aspect: [""] * len(analyses) for aspect in aspects}
-    for row, analysis in enumerate(analyses):
-        for aspect, opinion in analysis.aspects.items():
-            labels[aspect][row] = opinion.label
-            words[aspect][row] = _BETWEEN_WORDS.join(opinion.words)
+def _reader(lexicon: Lexicon, model: Any, mapping: Mapping[str, str] | None) -> Callable[[list[str], Table | None], Findings]:
+    if model is None:
+        return lambda texts, _: Findings.by_rules(lexicon.read(texts))
+    feeler = Feeler.load(model, mapping)
+    return lambda texts, table: findings_of(Feelings.of(lexicon.read(texts), feeler, table))
+
+
+def _columns(findings: Findings) -> dict[str, Any]:
+    found, n_pairs = findings.found, len(findings.pair_scores)
     columns: dict[str, Any] = {
-        "polarity": [analysis.label or "" for analysis in analyses],
-        "polarity_score": np.array([a.score if a.label else np.nan for a in analyses]).round(2),
-        "polarity_words": [_BETWEEN_WORDS.join(analysis.words) for analysis in analyses],
+        "polarity": labels_of(findings.scores).tolist(),
+        "polarity_score": findings.scores.round(2),
+        "polarity_words": findings.evidence.words(found, len(found), _BETWEEN_WORDS),
     }
-    for aspect in aspects:
+    labels, words = np.full((2, len(found.aspects), len(found)), "", object)
+    cells = (findings.pair_aspects, findings.pair_texts)
+    labels[cells] = labels_of(findings.pair_scores)
+    words[cells] = np.array(findings.pair_evidence.words(found, n_pairs, _BETWEEN_WORDS), object)
+    for number, aspect in enumerate(found.aspects):
         name = aspect.replace(" ", "_")
-        columns |= {name: labels[aspect], f"{name}_words": words[aspect]}
+        columns |= {name: labels[number].tolist(), f"{name}_words": words[number].tolist()}
     return columns

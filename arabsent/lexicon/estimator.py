@@ -64,7 +64,7 @@ class LexiconEstimator(TextEstimator):
 
     def _read_lexicon(self) -> Lexicon:
         if self.extra is None and self.replace is None:
-            return _shipped_lexicon(chosen(self.dialects))
+            return shipped_lexicon(chosen(self.dialects))
         return Lexicon(self.extra, self.replace, self.dialects)
 
     def __sklearn_tags__(self) -> Tags:
@@ -74,5 +74,6 @@ class LexiconEstimator(TextEstimator):
 
 
 @lru_cache(maxsize=4)
-def _shipped_lexicon(dialects: frozenset[str] | None) -> Lexicon:
+def shipped_lexicon(dialects: frozenset[str] | None = None) -> Lexicon:
+    """The shipped word lists, indexed once."""
     return Lexicon(dialects=dialects)

@@ -13,6 +13,7 @@ from arabsent.topics.sample import DistinctTexts
 
 Row = dict[str, Any]
 
+FEWEST_POSTS = 3  # No word, name or claim rests on fewer.
 # Such a post says something, and can be read at a glance.
 _QUOTABLE_TERMS, _QUOTABLE_CHARACTERS = 6, 220
 

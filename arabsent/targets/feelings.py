@@ -1,0 +1,120 @@
+"""The feeling of each clause, by the grammar rules and a sentiment model together."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from arabsent.asking import LoadedModel
+from arabsent.corpus.labels import LabelRules
+from arabsent.labels.matching import standard_names
+from arabsent.lexicon.matching import Found
+from arabsent.targets.clauses import CONTRAST, Clauses
+
+if TYPE_CHECKING:
+    from arabsent.tables import Table
+
+# What each sign adds to the log odds that a clause is praise. `benchmarks/targets.py` fits them.
+WEIGHTS = {
+    "model": 0.3,
+    "rules": 0.6,
+    "model on the passage": 0.8,
+    "rules on the passage": 0.6,
+    "model on the text": 0.7,
+    "rules on the text": 0.55,
+    "follows a contrast": -0.7,
+}
+_SUREST = 4.0  # In log odds.
+_LEANS = 0.5
+_PLAIN_FACT = 0.6  # The probability of "neutral" from which a clause holds no opinion.
+
+
+@dataclass(frozen=True)
+class Feeler:
+    """A sentiment model, and what its classes mean."""
+
+    model: LoadedModel
+    names: dict[str, str]
+
+    @classmethod
+    def load(cls, model: Any, mapping: Mapping[str, str] | None = None) -> Self:
+        """Take a ready model's name, a saved one's path, or a fitted classifier."""
+        loaded = LoadedModel(model)
+        mapped = LabelRules(mapping or {}).apply(loaded.classes)[0].tolist()
+        names = standard_names(mapped, "sentiment", loaded.name)
+        return cls(loaded, dict(zip(loaded.classes, names, strict=True)))
+
+    def ask(self, texts: list[str], table: "Table | None") -> tuple[np.ndarray, np.ndarray]:
+        """The log odds of praise against blame, and whether each text is a plain fact."""
+        answers = self.model.ask(texts, table)
+        meanings = np.array([self.names[str(name)] for name in answers.classes])
+        shares = answers.shares if texts else np.zeros((0, 0))
+        negative, neutral, positive = (
+            shares @ (meanings == name) for name in ("negative", "neutral", "positive")
+        )
+        odds = np.log((positive + 1e-4) / (negative + 1e-4)).clip(-_SUREST, _SUREST)
+        return np.where(answers.judged, odds, 0), (neutral >= _PLAIN_FACT) | ~answers.judged
+
+
+@dataclass(frozen=True)
+class Feelings:
+    """The clauses of a batch, with the signs of each one's feeling."""
+
+    found: Found
+    clauses: Clauses
+    odds: np.ndarray  # The model's, for the clause alone.
+    is_fact: np.ndarray
+
+    @classmethod
+    def of(cls, found: Found, feeler: Feeler, table: "Table | None" = None) -> Self:
+        """Ask the model about every clause. `table` has the columns that some models read."""
+        clauses = Clauses.of(found)
+        rows = table.take(clauses.texts) if table and feeler.model.category_columns else None
+        texts = found.tokens.spans(clauses.starts, clauses.ends)
+        return cls(found, clauses, *feeler.ask(texts, rows))
+
+    def signs(self) -> np.ndarray:
+        """A column for each of `WEIGHTS`.
+
+        A *passage* runs from one full stop or "but" to the next. Its clauses mostly agree, which
+        is how the items of a list share their judgement.
+        """
+        clauses, passages = self.clauses, self._passages()
+
+        def by_model(groups: np.ndarray) -> np.ndarray:
+            sums, sizes = np.bincount(groups, self.odds), np.bincount(groups)
+            return np.tanh(sums / np.sqrt(np.maximum(sizes, 1)) / 2)[groups]
+
+        def by_rules(groups: np.ndarray, sure: float) -> np.ndarray:
+            return np.tanh(np.bincount(groups, clauses.forces) / sure)[groups]
+
+        return np.column_stack(
+            [
+                self.odds,
+                np.tanh(clauses.forces / 3),
+                by_model(passages),
+                by_rules(passages, 4),
+                by_model(clauses.texts),
+                by_rules(clauses.texts, 5),
+                clauses.gaps == CONTRAST,
+            ]
+        )
+
+    def scores(self, weights: Any = tuple(WEIGHTS.values())) -> np.ndarray:
+        """Above zero for praise and below for blame; zero in a passage of plain facts."""
+        signs, passages = self.signs(), self._passages()
+        scores = signs @ weights
+        # One plain complaint among much praise is still a complaint.
+        own = signs[:, :2] @ weights[:2]
+        is_clear = (self.odds * self.clauses.forces > 0) & (abs(self.odds) > _LEANS)
+        scores = np.where(is_clear & (own * scores <= 0), own, scores)
+        return np.where(np.bincount(passages, self.has_opinion)[passages] > 0, scores, 0)
+
+    @property
+    def has_opinion(self) -> np.ndarray:
+        """Whether the rules or the model find one in the clause itself."""
+        return (self.clauses.forces != 0) | ~self.is_fact
+
+    def _passages(self) -> np.ndarray:
+        return np.cumsum(self.clauses.gaps >= CONTRAST) - 1
