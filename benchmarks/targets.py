@@ -87,7 +87,9 @@ def complaints(folder: str, model: str, split: str) -> None:
         blamed = rows.query("label == 'negative' and target != ''")
         commonest = [target for target, _ in Counter(map(bare, blamed.target)).most_common(20)]
         texts = arabsent.Table({"text": rows.text.unique().tolist()})
-        largest = arabsent.build_report(texts, models={"sentiment": model}).tables["complaints"][:10]
+        largest = arabsent.build_report(texts, models={"sentiment": model}).tables["complaints"][
+            :10
+        ]
         named = sum(any(t in bare(row["subject"] or "") for t in commonest) for row in largest)
         marks = blamed.assign(opinion=blamed.get("opinion", blamed.target))
         holds = [
@@ -98,7 +100,9 @@ def complaints(folder: str, model: str, split: str) -> None:
             for row in largest
             for quote in row["quotes"]
         ]
-        table.append([name, f"{len(texts):,}", str(named), str(len(holds)), f"{np.mean(holds):.0%}"])
+        table.append(
+            [name, f"{len(texts):,}", str(named), str(len(holds)), f"{np.mean(holds):.0%}"]
+        )
     print(format_table(table))
 
 

@@ -60,5 +60,7 @@ def command(
         click.echo(describe(texts, lexicon, model, mapping))
         return
     source = options.file_or_table(file, texts)
-    counts = write_aspects(source, output, reading, lexicon, model=model, mapping=mapping, format=output_format)
+    counts = write_aspects(
+        source, output, reading, lexicon, model=model, mapping=mapping, format=output_format
+    )
     click.echo(counts, err=True)

@@ -49,6 +49,7 @@ def _parse_models(_context: Any, _option: Any, given: tuple[str, ...]) -> dict[s
     "dialect's posts, as in hate:levantine=mine.arabsent. Repeatable.",
 )
 @map_option("What your model's classes mean")
+@options.word_lists
 @options.topic_count
 @options.language
 @click.option("--title", type=options.typed, metavar="TEXT", help="The page's heading.")
@@ -62,6 +63,8 @@ def _parse_models(_context: Any, _option: Any, given: tuple[str, ...]) -> dict[s
 def command(
     file: str,
     outputs: tuple[str, ...],
+    extra: tuple[str, ...],
+    replace: tuple[str, ...],
     n_topics: int | None,
     language: str,
     title: str | None,
@@ -69,21 +72,23 @@ def command(
     reading: Reading,
     **choices: Any,
 ) -> None:
-    """Write a page on what a file's posts discuss, how they feel, and where the hate is.
+    """Write a page on what people complain of, what they praise, and where the hate is.
 
-    The page is one file that opens offline. It shows sentiment and hate overall, over time, and
-    by topic, dialect and any column, with aspects, word clouds and examples.
+    The page is one file that opens offline. It opens with the largest complaints, and goes on to
+    sentiment and hate over time and by topic, dialect and any column, with aspects and examples.
     """
     from arabsent.jobs.reporting import build_report
+    from arabsent.lexicon import Lexicon
     from arabsent.tables import check_output
     from arabsent.topics import TopicModel
     from arabsent.web.report import check_report_name, write_report
 
     for output in outputs:
         check_report_name(output)
-        check_output(output, file, *choices["models"].values())
+        check_output(output, file, *extra, *replace, *choices["models"].values())
     topic_model = TopicModel(n_topics or "auto", random_state=seed)
-    report = build_report(file, reading, topic_model=topic_model, **choices)
+    lexicon = Lexicon(extra, replace) if extra or replace else None
+    report = build_report(file, reading, topic_model=topic_model, lexicon=lexicon, **choices)
     for output in outputs:
         write_report(report, output, language=language, title=title)
     posts, topics = report.tables["overall"][0]["posts"], len(report.tables["topics"])

@@ -100,7 +100,12 @@ def write_aspects(
     return counts
 
 
-def describe(texts: Texts, lexicon: Lexicon, model: Any = "sentiment", mapping: Mapping[str, str] | None = None) -> str:
+def describe(
+    texts: Texts,
+    lexicon: Lexicon,
+    model: Any = "sentiment",
+    mapping: Mapping[str, str] | None = None,
+) -> str:
     """The same findings for a few texts, as lines to read."""
     rows = as_texts(texts)
     blocks = []
@@ -116,7 +121,9 @@ def describe(texts: Texts, lexicon: Lexicon, model: Any = "sentiment", mapping: 
     return "\n".join(blocks)
 
 
-def _reader(lexicon: Lexicon, model: Any, mapping: Mapping[str, str] | None) -> Callable[[list[str], Table | None], Findings]:
+def _reader(
+    lexicon: Lexicon, model: Any, mapping: Mapping[str, str] | None
+) -> Callable[[list[str], Table | None], Findings]:
     if model is None:
         return lambda texts, _: Findings.by_rules(lexicon.read(texts))
     feeler = Feeler.load(model, mapping)

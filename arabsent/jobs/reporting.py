@@ -11,7 +11,10 @@ import numpy as np
 from arabsent.errors import ArabsentError, ArabsentWarning, Setting, listed
 from arabsent.inputs import one_or_several
 from arabsent.labels.spellings import fold_labels
+from arabsent.lexicon.estimator import shipped_lexicon
+from arabsent.lexicon.matching import Lexicon
 from arabsent.report import breakdowns, evidence
+from arabsent.report.opinions import opinion_tables
 from arabsent.report.panel import Panel
 from arabsent.report.posts import Posts, Row
 from arabsent.tables import (
@@ -25,6 +28,7 @@ from arabsent.tables import (
 )
 from arabsent.tables.dates import find_strays, parse_dates
 from arabsent.tables.notices import tell
+from arabsent.text.normalizing import has_text
 from arabsent.topics import TopicModel
 
 
@@ -37,8 +41,9 @@ class Report:
     about : dict
         The file's name, the rows left out, the timeline's period and the models used.
     tables : dict of str to list of dict
-        `overall`, `timeline`, `themes`, `topics`, `topic_timeline`, `dialects`, `dialect_topics`,
-        `groups`, `group_topics`, `aspects`, `words` and `examples`.
+        `complaints`, `praise`, `aspects`, `overall`, `timeline`, `themes`, `topics`,
+        `topic_timeline`, `dialects`, `dialect_topics`, `groups`, `group_topics`, `words` and
+        `examples`.
     """
 
     about: Row
@@ -64,8 +69,9 @@ def build_report(
     mapping: Mapping[str, str] | None = None,
     topic_model: TopicModel | None = None,
     date_order: str | None = None,
+    lexicon: Lexicon | None = None,
 ) -> Report:
-    """Find the sentiment, hate, dialects, topics and aspects of a file of posts.
+    """Find the complaints, praise, sentiment, hate, dialects and topics of a file of posts.
 
     Parameters
     ----------
@@ -84,6 +90,8 @@ def build_report(
         It is fitted to the posts. The default is `TopicModel()`.
     date_order : {"dmy", "mdy", "ymd"}, optional
         How to read dates such as 01/02/2024, if none of the column settles it.
+    lexicon : Lexicon, optional
+        The word lists, with any aspects of your own.
     """
     panel = Panel.load(models or {}, mapping or {})
     table = source if isinstance(source, Table) else read_table(source, reading)
@@ -95,34 +103,44 @@ def build_report(
             'No row of the column "{name}" has a text to judge.', "no_texts", name=text_column
         )
     dates = _read_dates(table, kept, reading, date_order)
+    periods = None if dates is None else breakdowns.periods_of(dates)
+    unread = int(has_text(np.delete(np.array(table.texts(text_column), object), kept)).sum())
     table = table.take(kept)
 
     texts = table.texts(text_column)
+    dialects = verdicts["dialect"].labels.tolist()
+    values = {column: fold_labels(table.texts(column)) for column in columns}
+    tables = opinion_tables(
+        texts,
+        table,
+        lexicon or shipped_lexicon(),
+        panel.feeler,
+        periods,
+        values or {"dialect": dialects},
+    )
     posts = Posts.of(texts, verdicts, topic_model or TopicModel())
-    tables: dict[str, list[Row]] = {"overall": posts.tally(np.zeros(len(texts), int), 1)}
-    period, tables["timeline"], tables["topic_timeline"] = (
-        (None, [], []) if dates is None else breakdowns.by_time(posts, dates)
+    tables["overall"] = posts.tally(np.zeros(len(texts), int), 1)
+    tables["timeline"], tables["topic_timeline"] = (
+        breakdowns.by_time(posts, periods) if periods else ([], [])
     )
     tables |= breakdowns.by_subject(posts)
-    tables["dialects"], tables["dialect_topics"] = breakdowns.by_value(
-        posts, "dialect", posts.verdicts["dialect"].labels.tolist()
-    )
+    tables["dialects"], tables["dialect_topics"] = breakdowns.by_value(posts, "dialect", dialects)
     tables |= {"groups": [], "group_topics": []}
-    for column in dict.fromkeys(columns):
-        groups, group_topics = breakdowns.by_value(posts, column, fold_labels(table.texts(column)))
+    for column, cells in values.items():
+        groups, group_topics = breakdowns.by_value(posts, column, cells)
         tables["groups"] += groups
         tables["group_topics"] += group_topics
-    tables["aspects"] = evidence.aspects(posts)
     tables["words"] = evidence.class_words(posts)
     tables["examples"] = evidence.examples(posts)
 
     about = {
         "source": "" if isinstance(source, Table) or source == "-" else Path(source).name,
         "rows": n_rows,
-        "without_text": n_rows - len(texts),
+        "without_text": n_rows - len(texts) - unread,
+        "other_languages": unread,
         "without_topic": int((posts.topic_of < 0).sum()),
         "coherence": round(posts.model.coherence_, 3) if posts.topics else None,
-        "period": period,
+        "period": periods.unit if periods else None,
         **_span(dates),
         "models": [
             {"role": judge.role, "dialect": judge.dialect, "name": judge.model.name}

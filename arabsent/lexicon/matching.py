@@ -24,7 +24,14 @@ from arabsent.lexicon.kernels import (
 from arabsent.lexicon.records import records_of
 from arabsent.lexicon.senses import SENSES, Senses, cue_words
 from arabsent.lexicon.sources import OwnTables, assemble, own_tables, table_of
-from arabsent.text.normalizing import FEATURISER_VERSION, Tokens, normalize, tables_for, tokenize
+from arabsent.text.normalizing import (
+    FEATURISER_VERSION,
+    Tokens,
+    normalize,
+    tables_for,
+    tokenize,
+    tokens_of,
+)
 from arabsent.text.written import WrittenTokens, begin_with, first_letters, take_words
 from arabsent.word_lists import Dialects, particles
 
@@ -54,7 +61,6 @@ class Found:
     tokens: WrittenTokens
     words: np.ndarray  # What `recognise_words` made of each of their words.
     matches: np.ndarray  # Records of `records.MATCH`, in order.
-    entries: np.ndarray  # The same records, for each entry of the lexicon.
     aspects: tuple[str, ...]
 
     def __len__(self) -> int:
@@ -147,7 +153,12 @@ class Lexicon:
         matches["is_definite"] = begin_with(tokens.words, particles("definite"))[openings]
         self._senses.choose(matches, tokens.sequence, words, self._records)
         weigh(matches, tokens.cells, tokens.starts, tokens.ends)
-        return Found(tokens, words, matches, self._records, self.aspects)
+        return Found(tokens, words, matches, self.aspects)
+
+    def records_of_words(self, words: list[str]) -> np.ndarray:
+        """The record of the entry that each normalised word is a form of, or a blank one."""
+        entries = recognise_words(tokens_of(words).cells, self._words, True)[:, ENTRY]
+        return np.append(self._records, records_of([Entry(" ")], ())).take(entries)
 
     def _index(self, tables: WordLists, featuriser: int) -> None:
         self.tables, self.featuriser = tables, featuriser

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import asdict
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,6 +23,14 @@ _PERIODS = {
 }
 
 
+class Periods(NamedTuple):
+    """The stretches of time that a timeline counts by."""
+
+    unit: str
+    starts: list[str]
+    of_post: np.ndarray  # -1 where a post has no date.
+
+
 def by_subject(posts: Posts) -> dict[str, list[Row]]:
     """The tables `topics` and `themes`."""
     if not posts.topics:
@@ -33,8 +42,8 @@ def by_subject(posts: Posts) -> dict[str, list[Row]]:
     }
 
 
-def by_time(posts: Posts, dates: np.ndarray) -> tuple[str, list[Row], list[Row]]:
-    """The shortest period that suits the dates, a row for each period, and one for each topic's."""
+def periods_of(dates: np.ndarray) -> Periods:
+    """The shortest periods that suit some dates."""
     known = dates[~np.isnat(dates)]
     has_times = (known != known.astype("datetime64[D]")).any()
     # Periods of a post or two would draw only noise.
@@ -49,9 +58,15 @@ def by_time(posts: Posts, dates: np.ndarray) -> tuple[str, list[Row], list[Row]]
     groups = np.full(len(dates), -1)
     groups[~np.isnat(dates)] = (steps - steps.min()).astype(int)
     starts = (starts - shift).astype(f"datetime64[{'m' if period == 'hour' else 'D'}]")
-    keys = [{"period": str(start)} for start in starts]
-    timeline = [key | row for key, row in zip(keys, posts.tally(groups, len(keys)), strict=True)]
-    return period, timeline, _by_topic_too(posts, groups, keys)
+    return Periods(period, list(map(str, starts)), groups)
+
+
+def by_time(posts: Posts, periods: Periods) -> tuple[list[Row], list[Row]]:
+    """A row for each period, and one for each of its topics."""
+    keys = [{"period": start} for start in periods.starts]
+    counts = posts.tally(periods.of_post, len(keys))
+    timeline = [key | row for key, row in zip(keys, counts, strict=True)]
+    return timeline, _by_topic_too(posts, periods.of_post, keys)
 
 
 def by_value(posts: Posts, column: str, values: list[str]) -> tuple[list[Row], list[Row]]:
@@ -67,9 +82,9 @@ def by_value(posts: Posts, column: str, values: list[str]) -> tuple[list[Row], l
     )
     rows = [
         key
-        | {"keywords": description.keywords, "phrases": description.phrases}
+        | {"keywords": description.keywords, "phrases": posts.exact(description.phrases)}
         | counts
-        | {"typical_posts": posts.typical(groups == number, _TYPICAL_POSTS)}
+        | posts.typical(groups == number, _TYPICAL_POSTS)
         for number, (key, description, counts) in enumerate(
             zip(keys, descriptions, posts.tally(groups, len(keys)), strict=True)
         )
@@ -84,9 +99,8 @@ def _subject_rows(
     for subject, counts in zip(subjects, posts.tally(labels, len(subjects)), strict=True):
         row = {kind: subject.number} | asdict(subject) | counts
         del row["number"], row["size"]
-        rows.append(
-            row | {"typical_posts": posts.typical(labels == subject.number, _TYPICAL_POSTS)}
-        )
+        row["phrases"] = posts.exact(subject.phrases)
+        rows.append(row | posts.typical(labels == subject.number, _TYPICAL_POSTS))
     return rows
 
 

@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arabsent.report.posts import FEWEST_POSTS, Row, ratio
+from arabsent.lexicon.synonyms import FILLER
+from arabsent.report.posts import Row, excerpt, ratio
 from arabsent.targets.clauses import CONTRAST, UNMARKED
 from arabsent.targets.remarks import Reasons, Remarks
-from arabsent.targets.vocabulary import FILLER, NEGATOR
+from arabsent.targets.vocabulary import NEGATOR
 from arabsent.text.normalizing import normalize
 from arabsent.text.written import exact_span
+from arabsent.topics.keywords import FEWEST_TEXTS
 
 _MOST_ROWS = 30
 _REASONS_SHOWN, _REASONS_IN_A_NAME = 5, 2
@@ -20,6 +22,7 @@ _QUOTES = 3
 _QUOTE_TOKENS = (4, 16)  # Enough to say something, and few enough to take in at a glance.
 _LONGEST_QUOTE = 30
 _USES_SPELLED = 300
+_USUAL = 1 / 3
 _LEANING = 0.75  # A reason for blame is seldom given for praise of the same subject.
 
 
@@ -51,7 +54,9 @@ def points(remarks: Remarks, texts: list[str], sign: int) -> list[Point]:
     found = []
     for group, posts in _largest(groups[members], remarks.texts[members], _MOST_ROWS):
         row = side.describe(groups == group, None if group > 0 else -1 - group)
-        found.append(Point(row | {"posts": len(posts), "share": ratio(len(posts), len(texts))}, posts))
+        found.append(
+            Point(row | {"posts": len(posts), "share": ratio(len(posts), len(texts))}, posts)
+        )
     return found
 
 
@@ -63,7 +68,8 @@ def _usual_subjects(remarks: Remarks, reasons: Reasons, is_whole: np.ndarray) ->
     keys, clauses = reasons.keys[reasons.is_close], reasons.clauses[reasons.is_close]
     subjects = np.where(is_whole, 0, remarks.subjects)[clauses]
     pairs, uses = np.unique(keys.astype(np.int64) << 32 | subjects, return_counts=True)
-    usual = pairs[(uses >= FEWEST_POSTS) & (2 * uses > np.bincount(keys)[pairs >> 32])]
+    is_usual = (uses >= FEWEST_TEXTS) & (uses >= _USUAL * np.bincount(keys)[pairs >> 32])
+    usual = pairs[is_usual][np.argsort(uses[is_usual], kind="stable")]  # The commonest wins.
     owners = np.zeros(reasons.keys.max(initial=0) + 1, np.int64)
     owners[usual >> 32] = usual & 0xFFFFFFFF
     return owners
@@ -75,7 +81,7 @@ def _largest(groups: np.ndarray, posts: np.ndarray, most: int) -> Iterator[tuple
     groups, posts = np.divmod(np.unique(groups.astype(np.int64) * span + posts), span)
     names, firsts, sizes = np.unique(groups, return_index=True, return_counts=True)
     for number in np.argsort(-sizes, kind="stable")[:most]:
-        if sizes[number] >= FEWEST_POSTS:
+        if sizes[number] >= FEWEST_TEXTS:
             yield int(names[number]), posts[firsts[number] :][: sizes[number]]
 
 
@@ -104,8 +110,10 @@ class _Side:
         if key is not None:
             given = Reasons(*(column[given.keys == key] for column in given))
             named = np.intersect1d(named, given.clauses[given.is_close])
-        named = named[remarks.subjects[named] == np.bincount(remarks.subjects[named], minlength=1).argmax()]
-        if key is not None and len(named) < max(FEWEST_POSTS, len(clauses) / 8):
+        named = named[
+            remarks.subjects[named] == np.bincount(remarks.subjects[named], minlength=1).argmax()
+        ]
+        if key is not None and len(named) < max(FEWEST_TEXTS, len(clauses) / 6):
             named = named[:0]
         subject = self._commonest(remarks.subject_starts[named], remarks.subject_ends[named], True)
 
@@ -113,12 +121,14 @@ class _Side:
         exact = list(_largest(given.keys[~given.is_vague], posts[~given.is_vague], _REASONS_SHOWN))
         vague = list(_largest(given.keys[given.is_vague], posts[given.is_vague], 1))
         # What one post in fifty says does not stand for the rest.
-        shown = [reason for reason in exact if len(reason[1]) >= len(clauses) / 50] or vague
-        reasons = [
+        shown = [reason for reason in exact if len(reason[1]) >= len(clauses) / 50]
+        if vague and (not shown or len(vague[0][1]) > 3 * len(shown[0][1])):
+            shown = [*vague, *shown][:_REASONS_SHOWN]
+        reasons: list[Row] = [
             {"words": self._wording(given, key), "posts": len(posts)} for key, posts in shown
         ]
-        words = [reason["words"] for reason in reasons[:_REASONS_IN_A_NAME]]
-        words = words or self._verdict(given)
+        main = [r for r in reasons[:_REASONS_IN_A_NAME] if r["posts"] > reasons[0]["posts"] / 12]
+        words = [reason["words"] for reason in main] or self._verdict(given)
         comma = ", " if "".join(words).isascii() else "، "
         return {
             "name": ": ".join(filter(None, [subject, comma.join(words)])),
@@ -156,7 +166,7 @@ class _Side:
         following[(ends >= remarks.ends[clauses]) | (ends == remarks.subject_starts[clauses])] = 0
         uses = np.bincount(following)
         uses[0] = 0
-        if uses.max() >= max(FEWEST_POSTS, 0.4 * len(starts)):
+        if uses.max() >= max(FEWEST_TEXTS, 0.4 * len(starts)):
             starts, ends = starts[following == uses.argmax()], ends[following == uses.argmax()] + 1
         return self._commonest(starts, ends)
 
@@ -167,8 +177,11 @@ class _Side:
         subjects = remarks.subject_starts[clauses]
         merit = remarks.agreement[clauses] + np.minimum(abs(remarks.scores[clauses]), 3)
         merit += 4 * (subjects >= 0) - 0.3 * (subjects - remarks.starts[clauses]).clip(0, 10)
-        merit -= 0.5 * (_QUOTE_TOKENS[0] - lengths).clip(0) + 0.5 * (lengths - _QUOTE_TOKENS[1]).clip(0)
+        merit -= 0.5 * (_QUOTE_TOKENS[0] - lengths).clip(0) + 0.5 * (
+            lengths - _QUOTE_TOKENS[1]
+        ).clip(0)
         merit += 2 * np.isin(clauses, given.clauses[given.is_close])
+        merit -= 6 * remarks.oddness[clauses]
         order = np.argsort(-merit, kind="stable")
         ranked, good = clauses[order], merit[order] > merit.max() - 3
         by_reason = [given.clauses[given.keys == key] for key in keys]
@@ -195,11 +208,13 @@ class _Side:
         ):
             last += 1
         end, post = min(remarks.ends[last], start + _LONGEST_QUOTE), remarks.texts[clause]
-        is_cut = end < remarks.ends[last] or remarks.gaps[(last + 1) % len(remarks.gaps)] == UNMARKED
+        is_cut = (
+            end < remarks.ends[last] or remarks.gaps[(last + 1) % len(remarks.gaps)] == UNMARKED
+        )
         kinds = remarks.vocabulary.kinds
         while is_cut and end > start + 2 and kinds[remarks.tokens[end - 1]] in (FILLER, NEGATOR):
             end -= 1
         first = remarks.starts[np.searchsorted(remarks.texts, post)]
         tokens = remarks.spell(first, end + _LONGEST_QUOTE)
         tokens = tokens[: tokens.index("")] if "" in tokens else tokens  # The end of the text.
-        return exact_span(self.texts[post], tokens, start - first, end - first)
+        return excerpt(exact_span(self.texts[post], tokens, start - first, end - first))

@@ -14,6 +14,7 @@ from arabsent.errors import ArabsentError
 from arabsent.labels.matching import standard_names
 from arabsent.labels.spellings import CLASSES
 from arabsent.tables import Table
+from arabsent.targets.feelings import Feeler
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,12 @@ class Panel:
                     name=judge.dialect,
                 )
         return cls(judges)
+
+    @property
+    def feeler(self) -> Feeler:
+        """The sentiment model that reads each clause."""
+        (judge,) = (j for j in self.judges if j.role == "sentiment" and j.dialect is None)
+        return Feeler(judge.model, judge.names)
 
     def judge(self, texts: list[str], table: Table) -> tuple[np.ndarray, dict[str, Verdicts]]:
         """The numbers of the rows that can be judged for every role, and each role's verdicts."""

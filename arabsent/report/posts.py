@@ -13,9 +13,9 @@ from arabsent.topics.sample import DistinctTexts
 
 Row = dict[str, Any]
 
-FEWEST_POSTS = 3  # No word, name or claim rests on fewer.
 # Such a post says something, and can be read at a glance.
-_QUOTABLE_TERMS, _QUOTABLE_CHARACTERS = 6, 220
+_QUOTABLE_TERMS, _QUOTABLE_CHARACTERS = 5, 220
+_LONGEST_EXCERPT = 420
 
 
 @dataclass(frozen=True)
@@ -61,11 +61,32 @@ class Posts:
         rows = self.sample.rows[chosen]
         return rows[np.lexsort((-merit[rows], ~self._is_quotable[chosen]))]
 
-    def typical(self, wanted: np.ndarray, count: int) -> list[str]:
-        """The wanted posts that lie nearest to the centre of their topic."""
+    def typical(self, wanted: np.ndarray, count: int) -> Row:
+        """Wanted posts that lie near the centre of their topic, in the mix of all the wanted."""
         if not self.topics:
-            return []
-        return [self.texts[row] for row in self.best(wanted, self.model.similarities_)[:count]]
+            return {"typical_posts": [], "typical_labels": []}
+        sentiment = self.verdicts["sentiment"]
+        merit = self.model.similarities_ + np.nan_to_num(sentiment.confidence)
+        sizes = {label: (wanted & self.has_label[label]).sum() for label in CLASSES["sentiment"]}
+        # As Sainte-Laguë's method deals out seats. A class too small for one gives no quote.
+        seats = [
+            (size / (2 * n + 1), label, n) for label, size in sizes.items() for n in range(count)
+        ]
+        ranked = {label: self.best(wanted & self.has_label[label], merit) for label in sizes}
+        won = sorted(seats, reverse=True)[:count]
+        rows = [ranked[label][n] for _, label, n in won if n < len(ranked[label])]
+        return {
+            "typical_posts": [excerpt(self.texts[row]) for row in rows],
+            "typical_labels": sentiment.labels[rows].tolist(),
+        }
+
+    def exact(self, phrases: list[str]) -> list[str]:
+        """Those that somebody typed just so, and not as a hashtag or around a link."""
+        return [phrase for phrase in phrases if phrase in self._sampled_text]
+
+    @cached_property
+    def _sampled_text(self) -> str:
+        return "\n".join(self.texts[row] for row in self.sample.rows.tolist())
 
     @cached_property
     def has_label(self) -> dict[str, np.ndarray]:
@@ -80,6 +101,11 @@ class Posts:
     def _is_quotable(self) -> np.ndarray:
         lengths = np.array([len(self.texts[row]) for row in self.sample.rows])
         return (self.sample.words.n_terms >= _QUOTABLE_TERMS) & (lengths <= _QUOTABLE_CHARACTERS)
+
+
+def excerpt(text: str) -> str:
+    """A text, or as much of its start as anyone would read, up to a space."""
+    return text if len(text) <= _LONGEST_EXCERPT else text[:_LONGEST_EXCERPT].rsplit(" ", 1)[0]
 
 
 def ratio(part: int, whole: int) -> float | None:

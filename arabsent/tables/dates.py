@@ -27,7 +27,7 @@ _UNIX_EPOCH = datetime(1970, 1, 1)
 _LONGEST_DATE = 80
 _YEARS = range(1900, 2200)
 _FEWEST_FOR_STRAYS = 10
-_NEVER_STRAY = np.timedelta64(366, "D")
+_NEVER_STRAY, _A_YEAR = np.timedelta64(3, "D"), np.timedelta64(366, "D")
 
 
 def parse_dates(values: Iterable[object], order: str | None = None) -> np.ndarray:
@@ -66,15 +66,22 @@ def is_timestamp(text: str) -> bool:
 def find_strays(dates: np.ndarray) -> np.ndarray:
     """Which dates lie far from the rest, as the 1970 that an export writes for a missing one.
 
-    Far is over a year from the middle nine tenths of the dates, and over three times their span.
+    Far is where a hundredth of the dates, or one of them, would stretch a timeline by a third.
     """
     known = np.sort(dates[~np.isnat(dates)])
     if len(known) < _FEWEST_FOR_STRAYS:
         return np.zeros(len(dates), bool)
-    outer = max(len(known) // 20, 1)
+    outer = max(len(known) // 100, 1)
     first, last = known[outer], known[-1 - outer]
-    reach = max(3 * (last - first), _NEVER_STRAY)
-    return (dates < first - reach) | (dates > last + reach)
+    # An export's stand-in for a missing date may fill more than a hundredth of its rows.
+    inner = max(len(known) // 20, 1)
+    wide = max(3 * (known[-1 - inner] - known[inner]), _A_YEAR)
+    reach = max((last - first) // 3, _NEVER_STRAY)
+    earliest, latest = (
+        max(first - reach, known[inner] - wide),
+        min(last + reach, known[-1 - inner] + wide),
+    )
+    return (dates < earliest) | (dates > latest)
 
 
 def _split_off_time(value: str) -> tuple[str, int]:

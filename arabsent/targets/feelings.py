@@ -25,6 +25,7 @@ WEIGHTS = {
     "rules on the text": 0.55,
     "follows a contrast": -0.7,
 }
+_WEIGHTS = np.array(list(WEIGHTS.values()))
 _SUREST = 4.0  # In log odds.
 _LEANS = 0.5
 _PLAIN_FACT = 0.6  # The probability of "neutral" from which a clause holds no opinion.
@@ -101,7 +102,7 @@ class Feelings:
             ]
         )
 
-    def scores(self, weights: Any = tuple(WEIGHTS.values())) -> np.ndarray:
+    def scores(self, weights: np.ndarray = _WEIGHTS) -> np.ndarray:
         """Above zero for praise and below for blame; zero in a passage of plain facts."""
         signs, passages = self.signs(), self._passages()
         scores = signs @ weights

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 from typing import NamedTuple, Self
 
@@ -10,24 +11,25 @@ import numpy as np
 
 from arabsent.lexicon.entries import Entry
 from arabsent.lexicon.kernels import ENTRY, NEGATED, NONE
-from arabsent.targets.clauses import CONTRAST, SENTENCE
-from arabsent.targets.feelings import Feelings
-from arabsent.targets.vocabulary import (
+from arabsent.lexicon.synonyms import (
+    FAULT,
     FILLER,
-    NEGATOR,
     QUALITY,
     SUBJECT,
-    UNLISTED,
     VAGUE,
+    VIRTUE,
     WHOLE,
-    Vocabulary,
     synonyms,
 )
+from arabsent.targets.clauses import CONTRAST, SENTENCE
+from arabsent.targets.feelings import Feelings
+from arabsent.targets.vocabulary import NEGATOR, UNLISTED, Vocabulary
 from arabsent.text.normalizing import normalize
 
 _SURE = 0.5  # In log odds. A fainter feeling is neither praise nor blame.
 _COMPOUND_USES, _COMPOUND_SHARE = 3, 0.4
-PREDICATE_REACH = 3  # Tokens after a subject.
+_PREDICATE_REACH = 3  # Tokens after a subject.
+_MOST_AUXILIARIES = 2
 _SUBJECT_CARRIES = 2  # Clauses.
 
 
@@ -128,6 +130,12 @@ class Remarks:
             whole.texts, whole.scores, whole.agreement, subjects, starts, ends, reasons,
         )  # fmt: skip
 
+    @cached_property
+    def oddness(self) -> np.ndarray:
+        """The share of each clause's words that occur nowhere else, as slips of the finger do."""
+        lone = np.append(0, np.cumsum((np.bincount(self.tokens) == 1)[self.tokens]))
+        return (lone[self.ends] - lone[self.starts]) / (self.ends - self.starts)
+
     def spell(self, start: int, end: int) -> list[str]:
         """Some tokens, as written."""
         return [self.spellings[word] for word in self.tokens[start:end].tolist()]
@@ -182,10 +190,13 @@ def _join_compounds(
     pairs, times = np.unique(codes[may_pair], return_counts=True)
     is_usual = times >= np.maximum(_COMPOUND_USES, _COMPOUND_SHARE * uses[pairs // len(spelled)])
     # A verb has its usual object too.
-    is_usual &= [not spelled[first].startswith(("ي", "بي", "بت")) for first in pairs // len(spelled)]
+    firsts = [spelled[first] for first in pairs // len(spelled)]
+    is_usual &= ~np.array([first.startswith(("ي", "بي", "بت")) for first in firsts], bool)
     compounds = np.union1d(pairs[is_usual], known).astype(np.int64)
 
-    names = [f"{spelled[c // len(spelled)]} {spelled[c % len(spelled)]}" for c in compounds.tolist()]
+    names = [
+        f"{spelled[c // len(spelled)]} {spelled[c % len(spelled)]}" for c in compounds.tolist()
+    ]
     rows = [synonyms().get(name, (name, SUBJECT)) for name in names]
     is_compound = np.isin(codes, compounds)
     places, which = places[is_compound], np.searchsorted(compounds, codes[is_compound])
@@ -209,7 +220,7 @@ def _named_subjects(
     # In "slow in payment" the noun is what is blamed, and in "heavy on the skin" it is not.
     is_blamed = (whole.forces[nouns - 2] != 0) | (whole.forces[nouns - 1] != 0)
     is_blamed &= words.is_absence[before] | (kinds[nouns - 1] != FILLER)
-    is_blamed |= np.array([stem in synonyms() for stem in words.stems])[whole.tokens[nouns]]
+    is_blamed |= np.array([stem in synonyms() for stem in words.stems], bool)[whole.tokens[nouns]]
     starts = np.full(len(whole.starts), NONE)
     for chosen in (nouns[is_oblique & is_blamed], nouns[~is_oblique]):
         firsts = chosen[np.diff(holders[chosen], prepend=-1) > 0]
@@ -234,7 +245,9 @@ def _reasons(
 
     # Before the first token lies the end of the last text, which is no negator.
     before = whole.tokens[places - 1]
-    negators = places - 1 - (words.is_auxiliary[before] & (kinds[places - 1] != NEGATOR))
+    negators = places - 1
+    for _ in range(_MOST_AUXILIARIES):
+        negators -= words.is_auxiliary[whole.tokens[negators]] & (kinds[negators] != NEGATOR)
     has_negator = (kinds[negators] == NEGATOR) & (holders[negators] == clauses)
     # "There is no parking" gives a reason, and "it is not a state" does not.
     has_negator &= (kind != SUBJECT) | (words.is_absence[before] & ~words.is_definite[own])
@@ -242,15 +255,21 @@ def _reasons(
 
     is_named = subject_starts[clauses] != NONE
     after = places - subject_ends[clauses]
-    is_close = is_named & (after < PREDICATE_REACH) & (places >= subject_starts[clauses] - 2)
+    is_close = is_named & (after < _PREDICATE_REACH) & (places >= subject_starts[clauses] - 2)
     is_next = meant[np.searchsorted(meant, places) - 1] < subject_ends[clauses]
     is_predicate = is_close & (after >= 0) & is_next & ~words.is_definite[own] & (kind != SUBJECT)
+    # After a bare noun, an unlisted word is more often the rest of its name: ثورة يناير.
+    is_predicate &= (kind != UNLISTED) | words.is_determined[
+        whole.tokens[subject_ends[clauses] - 1]
+    ]
 
-    force = whole.forces[places] * np.sign(whole.scores[clauses])
-    is_listed = (kind == QUALITY) | (kind == VAGUE)
-    is_telling = np.array([stem in synonyms() for stem in words.stems])[own] & (kind == QUALITY)
-    is_reason = (is_listed & (force > 0)) | is_telling | is_negated | is_predicate
-    is_reason &= (force >= 0) & (force < 2)
+    sign = np.sign(whole.scores[clauses])
+    force = whole.forces[places] * sign
+    is_judged = ((kind == QUALITY) | (kind == VAGUE) | (kind == VIRTUE)) & (force > 0)
+    is_reason = is_judged | is_negated | is_predicate | (kind == FAULT)
+    # "Please answer" is no fault, though "nobody answers" is.
+    meaning = ((kind == VIRTUE).astype(int) - (kind == FAULT)) * np.where(is_negated, -1, 1)
+    is_reason &= (force >= 0) & (force < 2) & (meaning * sign >= 0)
     columns = (
         clauses,
         2 * meanings[places] + is_negated,

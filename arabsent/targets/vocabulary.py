@@ -8,19 +8,20 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
 from arabsent.lexicon.entries import Entry
+from arabsent.lexicon.synonyms import FILLER, QUALITY, SUBJECT, VAGUE, synonyms
 from arabsent.text.normalizing import normalize
 from arabsent.text.particles import strip_article, whole_words
+from arabsent.text.privacy import has_long_number
 from arabsent.text.stop_words import negators, stop_words
-from arabsent.word_lists import cell_items, particles, pattern_of, shipped_rows
+from arabsent.text.written import LONGEST_WORD
+from arabsent.word_lists import particles, pattern_of
 
-# The first five are the kinds of `synonyms.tsv`.
-_KINDS = ("filler", "whole", "subject", "quality", "vague")
-FILLER, WHOLE, SUBJECT, QUALITY, VAGUE, UNLISTED, NEGATOR = range(7)
+UNLISTED, NEGATOR = VAGUE + 1, VAGUE + 2  # Two more kinds of word.
 
 _NOUN_SHARE = 0.1  # Of a word's uses, those that must show it to be a noun.
 _ADJECTIVE_SHARE = 0.6  # Of its uses with the article, those that follow another such word.
@@ -32,25 +33,6 @@ _VERB = re.compile(pattern_of("verb"))
 _PLACEHOLDER = re.compile(pattern_of("placeholder"))
 
 
-class Synonyms(NamedTuple):
-    """A row of `synonyms.tsv`."""
-
-    name: str
-    kind: int
-    about: str
-
-
-@cache
-def synonyms() -> dict[str, Synonyms]:
-    """The row of each listed word or pair of words, normalised."""
-    table: dict[str, Synonyms] = {}
-    for row in shipped_rows("synonyms"):
-        words = normalize(cell_items(row["words"]))
-        group = Synonyms(words[0], _KINDS.index(row["kind"]), normalize([row["about"]])[0])
-        table = dict.fromkeys(words, group) | table
-    return table
-
-
 @dataclass(frozen=True)
 class Vocabulary:
     """Arrays with an item for each word."""
@@ -59,6 +41,7 @@ class Vocabulary:
     meanings: np.ndarray  # Synonyms, and the forms of one word, share a number in `names`.
     stems: list[str]
     is_definite: np.ndarray
+    is_determined: np.ndarray  # By the article or by a pronoun.
     is_oblique: np.ndarray  # Whether it is a preposition, or has one attached.
     is_negated: np.ndarray  # By itself, as مبيشتغلش is.
     is_absence: np.ndarray  # Whether it can say that there is none of a thing, as بدون does.
@@ -75,11 +58,12 @@ class Vocabulary:
         read = [
             word
             for word in np.flatnonzero(uses > len(tokens) // _TOKENS_A_USE).tolist()
-            if forms[word].isalnum() and not forms[word].isdigit()
+            if len(forms[word]) <= LONGEST_WORD and forms[word].isalnum()
+            if not (forms[word].isdigit() or has_long_number(forms[word]))
             if not _PLACEHOLDER.fullmatch(spellings[word])
         ]
         kinds, meanings = np.full(len(forms), FILLER, np.int8), np.zeros(len(forms), np.int32)
-        is_definite, is_oblique, is_negated = np.zeros((3, len(forms)), bool)
+        is_definite, is_owned, is_oblique, is_negated = np.zeros((4, len(forms)), bool)
         is_preposition, is_absence, is_auxiliary = (
             _matching(kind, forms, read) for kind in ("preposition", "absence", "auxiliary")
         )
@@ -97,7 +81,9 @@ class Vocabulary:
             return np.bincount(tokens[1:][earlier[tokens[:-1]]], minlength=len(forms))
 
         shown = np.where(is_definite, uses, count_after(is_preposition))
-        nouns = _nouns(stems, uses, shown, is_definite * uses, is_definite * count_after(is_definite))
+        nouns = _nouns(
+            stems, uses, shown, is_definite * uses, is_definite * count_after(is_definite)
+        )
         names, known = {"": 0}, set(stems)
         for word in read:
             bare = stems[word]
@@ -107,10 +93,13 @@ class Vocabulary:
             meanings[word] = names.setdefault(name, len(names))
             form = forms[word].removeprefix("و")
             is_oblique[word] = form[0] in "بل" and stems[word][0] != form[0]
-            verb = _VERB.fullmatch(forms[word]) if kinds[word] >= QUALITY else None
+            is_owned[word] = stems[word] != bare and bool(_PRONOUN.search(bare))
+            verb = _VERB.fullmatch(forms[word]) if kinds[word] > SUBJECT else None
             is_negated[word] |= bool(verb and (verb["not"] or verb["sh"]))
-        flags = (is_definite, is_oblique | is_preposition, is_negated, is_absence, is_auxiliary)
-        return cls(kinds, meanings, stems, *flags, names)
+        return cls(
+            kinds, meanings, stems, is_definite, is_definite | is_owned,
+            is_oblique | is_preposition, is_negated, is_absence, is_auxiliary, names,
+        )  # fmt: skip
 
 
 def _matching(kind: str, forms: list[str], read: list[int]) -> np.ndarray:

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from arabsent.compiled import inlined, kernel
-from arabsent.text.characters import CODE, SPACE, CharacterTables, Steps
+from arabsent.text.characters import CODE, SPACE, Steps
 from arabsent.text.normalizing import (
     FEATURISER_VERSION,
     Tokens,
@@ -25,6 +25,7 @@ AS_WRITTEN = Steps(
     lowercase=False,
 )  # fmt: skip
 END_OF_TEXT = 0
+LONGEST_WORD = 40  # Letters. A longer token names nothing.
 
 
 @dataclass(frozen=True)
@@ -36,27 +37,33 @@ class WrittenTokens:
     ends: np.ndarray
     cells: np.ndarray
     words: Tokens  # As written, one a line. The first is the empty `END_OF_TEXT`.
-    normalised: Tokens  # The same words.
+    featuriser: int
 
     @classmethod
     def read(
         cls, texts: list[str], steps: Steps = AS_WRITTEN, featuriser: int = FEATURISER_VERSION
     ) -> Self:
-        """Cut texts into tokens, and normalise each word. A line break becomes a full stop."""
+        """Cut texts into tokens. A line break becomes a full stop."""
         lines = [text.replace("\n", " . ") if "\n" in text else text for text in texts]
-        return cls.of(lines, tables_for(featuriser, steps), tables_for(featuriser))
+        chunks = map_tokens(lambda tokens: tokens.cells, lines, tables_for(featuriser, steps))
+        return cls.of_cells(np.concatenate(list(chunks)), featuriser)
 
     @classmethod
-    def of(cls, texts: list[str], cutting: CharacterTables, folding: CharacterTables) -> Self:
-        """Cut texts by some tables, and normalise each word by others."""
-        cells = np.concatenate(list(map_tokens(lambda tokens: tokens.cells, texts, cutting)))
+    def of_cells(cls, cells: np.ndarray, featuriser: int = FEATURISER_VERSION) -> Self:
+        """Number the tokens that the normaliser wrote."""
         sequence, starts, ends, firsts = _number(cells)
         lengths = np.append(0, ends[firsts] - starts[firsts])
         lines = _lines(cells, np.append(0, starts[firsts]), lengths)
         words = Tokens(lines, np.cumsum(lengths + 1) - 1, lengths > 0)
-        codes = (lines[lines != NEWLINE] & CODE).view(np.uint32)
+        return cls(sequence, starts, ends, cells, words, featuriser)
+
+    @cached_property
+    def normalised(self) -> Tokens:
+        """The words, each normalised on its own."""
+        codes = (self.words.cells[self.words.cells != NEWLINE] & CODE).view(np.uint32)
         codes.flags.writeable = False  # As a text's are, so that the kernel is compiled once.
-        return cls(sequence, starts, ends, cells, words, tokenize_codes(codes, lengths, folding))
+        lengths = np.diff(self.words.ends, prepend=-1) - 1
+        return tokenize_codes(codes, lengths, tables_for(self.featuriser))
 
     @cached_property
     def text_ends(self) -> np.ndarray:

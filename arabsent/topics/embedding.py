@@ -1,7 +1,6 @@
 """Vectors of what texts are about, whatever dialect they are in."""
 
-from collections import defaultdict
-from itertools import chain, count
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -14,17 +13,19 @@ from arabsent.archive.checks import checked_array
 from arabsent.features.vectors import SubwordVectors, shipped_vectors
 from arabsent.inputs import Texts, as_texts
 from arabsent.text.base import TextEstimator
-from arabsent.text.normalizing import normalize
+from arabsent.text.normalizing import normalize, tokens_of
 from arabsent.text.particles import bare_forms, strip_article
 from arabsent.text.privacy import has_long_number
 from arabsent.text.stop_words import stop_words
+from arabsent.text.written import WrittenTokens
 from arabsent.topics.geometry import unit
-from arabsent.topics.words import content_words, without_formulas
+from arabsent.topics.words import are_feelings, content_words, without_formulas
 
 _DIALECTS = ("msa", "levantine", "gulf", "egyptian", "iraqi", "maghrebi")
 _LOCAL_DIMENSIONS = 24
 _TEXTS_A_DIMENSION = 20
 _LOCAL_WEIGHT = 0.6
+_LEAST_WITH_A_SUBJECT = 0.2
 
 
 class SubjectVectorizer(TransformerMixin, TextEstimator):
@@ -43,6 +44,11 @@ class SubjectVectorizer(TransformerMixin, TextEstimator):
         self.stop_words_ = stop_words()
         self.vectors_ = shipped_vectors()
         words, presence = self._read(X)
+        # Topics are to form around subjects, not feelings, unless there is little else.
+        is_feeling = are_feelings(words)
+        if (presence @ ~is_feeling > 0).mean() > _LEAST_WITH_A_SUBJECT:
+            self.stop_words_ |= set(compress(words, is_feeling))
+            words, presence = list(compress(words, ~is_feeling)), presence[:, ~is_feeling]
         uses = presence.sum(axis=0)
         self.mean_ = uses @ self.vectors_.embed_words(words) / max(uses.sum(), 1)
         self.dialect_directions_ = _dialect_directions(self.vectors_)
@@ -94,16 +100,19 @@ class SubjectVectorizer(TransformerMixin, TextEstimator):
 
     def _read(self, X: Texts) -> tuple[list[str], sparse.csr_array]:
         """The distinct content words, and which texts use each."""
-        ids: dict[str, int] = defaultdict(count().__next__)
         normalised = normalize(X, self.vectors_.characters)
-        tokens = [dict.fromkeys(text.split()) for text in without_formulas(normalised)]
-        columns = np.fromiter(map(ids.__getitem__, chain.from_iterable(tokens)), np.int32)
-        starts = np.cumsum([0, *map(len, tokens)])
+        written = WrittenTokens.of_cells(tokens_of(without_formulas(normalised)).cells)
+        ids = {word: number for number, word in enumerate(written.words.strings())}
+        starts = np.append(0, written.text_ends + 1)
         presence = sparse.csr_array(
-            (np.ones(len(columns), np.float32), columns, starts), shape=(len(tokens), len(ids))
+            (np.ones(len(written.sequence), np.float32), written.sequence, starts),
+            shape=(len(normalised), len(ids)),
         )
         words = content_words(ids, self.stop_words_)
-        return words, presence[:, [ids[word] for word in words]]
+        presence = presence[:, [ids[word] for word in words]]
+        presence.sum_duplicates()
+        presence.data[:] = 1
+        return words, presence
 
     def _fit_local(self, words: list[str], presence: sparse.csr_array) -> None:
         bare = bare_forms(words)

@@ -1,20 +1,24 @@
 """The words that set groups of texts apart, how well they hang together, and a name of them."""
 
-import re
 from collections import Counter
 from itertools import combinations
 
 import numpy as np
 
 from arabsent.topics.geometry import membership
-from arabsent.topics.words import Words
-from arabsent.word_lists import pattern_of
+from arabsent.topics.words import BREAK, Words
 
+FEWEST_TEXTS = 3  # No word, name or claim rests on fewer.
+_HANDFUL = 15  # Texts.
 # At 1, a word that fills the whole collection names every group. At 0.5, rare words crowd in.
 _DAMPING = 0.7
-_INVOCATION = re.compile(pattern_of("invocation"))
 _PARTS = 3
 _LONGEST_PART = 3
+
+
+def fewest_texts(words: Words) -> int:
+    """How many texts a keyword or phrase must be in. A mere handful of texts repeat nothing."""
+    return FEWEST_TEXTS if words.n_texts > _HANDFUL else 1
 
 
 def rank_keywords(
@@ -24,13 +28,13 @@ def rank_keywords(
     members = membership(groups, n_groups)
     counts = members @ words.presence
     totals = np.maximum(counts.sum(axis=0), 1)
-    rarity = np.log1p(counts.sum() / max(n_groups, 1) / totals) * _may_stand_alone(words)
+    rarity = np.log1p(counts.sum() / max(n_groups, 1) / totals) * words.names_a_subject
     in_arabic = members @ (words.presence @ words.arabic_terms > 0) * 2 > members.sum(axis=1)
     ranked = []
     for group in range(n_groups):
         row = slice(*counts.indptr[group : group + 2])
         terms, uses = counts.indices[row], counts.data[row]
-        scores = uses**_DAMPING * rarity[terms]
+        scores = uses**_DAMPING * rarity[terms] * (uses >= fewest_texts(words))
         if in_arabic[group]:
             scores *= words.arabic_terms[terms]
         best = [at for at in np.lexsort((terms, -scores))[:top] if scores[at] > 0]
@@ -46,7 +50,8 @@ def distinctive_terms(words: Words, inside: np.ndarray, top: int) -> dict[int, f
     uses = words.presence.T @ inside.astype(np.float32)
     rate_elsewhere = (words.presence.sum(axis=0) - uses) / max((~inside).sum(), 1)
     expected = rate_elsewhere * inside.sum()
-    scores = (uses - expected) / np.sqrt(uses + expected + 1) * _may_stand_alone(words)
+    scores = (uses - expected) / np.sqrt(uses + expected + 1) * words.stands_alone
+    scores[uses < FEWEST_TEXTS] = 0
     best = np.argsort(-scores, kind="stable")[:top]
     return {int(term): float(scores[term]) for term in best if scores[term] > 0}
 
@@ -67,12 +72,7 @@ def coherence(words: Words, terms: list[int]) -> float:
     return float(np.mean([npmi(*pair) for pair in combinations(range(len(terms)), 2)]))
 
 
-def _may_stand_alone(words: Words) -> np.ndarray:
-    """An invocation stays in phrases and names, such as حزب الله, but is no keyword by itself."""
-    return np.array([not _INVOCATION.fullmatch(term) for term in words.terms], dtype=bool)
-
-
-def name_group(words: Words, keywords: list[int]) -> str:
+def name_group(words: Words, keywords: list[int], fewest: int = 2) -> str:
     """The first keywords, each with the words that it often comes with.
 
     So a topic is called "حظر التجول · غرامة", not "التجول · حظر · غرامة".
@@ -82,7 +82,7 @@ def name_group(words: Words, keywords: list[int]) -> str:
     for keyword in keywords:
         if len(parts) == _PARTS or len(used) >= 2 * _PARTS - 1:
             break
-        spans = _grow(words, np.flatnonzero(words.term_of_token == keyword)[:, None])
+        spans = _grow(words, np.flatnonzero(words.term_of_token == keyword)[:, None], fewest)
         terms = set(words.terms[words.term_of_token[spans[0]]])
         if not any(_are_forms_of_one_word(new, old) for new in terms for old in used):
             used |= terms
@@ -96,14 +96,15 @@ def _are_forms_of_one_word(first: str, second: str) -> bool:
     return shorter == longer or (len(shorter) > 2 and shorter in longer)
 
 
-def _grow(words: Words, spans: np.ndarray) -> np.ndarray:
+def _grow(words: Words, spans: np.ndarray, fewest: int) -> np.ndarray:
     """Widen rows of token positions, for as long as a third of them have the same neighbour."""
-    enough = max(2, len(spans) / 3)
+    enough = max(2, fewest, len(spans) / 3)
     while spans.shape[1] < _LONGEST_PART:
         options = []
         # Every text ends with a break, so neither side leaves the array or the text.
         for beside in (spans[:, -1] + 1, spans[:, 0] - 1):
             terms = words.term_of_token[beside]
+            terms = np.where(words.is_feeling[terms], BREAK, terms)
             commonest = np.bincount(terms[terms >= 0], minlength=1).argmax()
             options.append(np.sort(np.column_stack([spans, beside])[terms == commonest]))
         wider = max(options, key=len)

@@ -22,7 +22,6 @@ from arabsent.topics.geometry import merge, unit
 from arabsent.topics.rake import Rake
 from arabsent.topics.sample import DistinctTexts
 
-_TEXTS_FOR_CENTRES = 30_000
 _BATCH = 25_000
 _SPARSE_DIMENSIONS = 128
 _MOST_FLOODS = 8
@@ -137,7 +136,7 @@ class TopicModel(ClusterMixin, TextEstimator):
         if not len(sample.rows):
             raise ArabsentError("No text has a word that could name a subject.", "no_words")
         seed = int(check_random_state(self.random_state).randint(2**31 - 1))
-        rows = sample.rows[:_TEXTS_FOR_CENTRES]
+        rows = sample.rows
         vectors = self._fit_embedding([texts[row] for row in rows], seed)
 
         asked = None if self.n_topics == "auto" else int(self.n_topics)

@@ -1,11 +1,12 @@
 """Rapid Automatic Keyword Extraction (Rose, Engel, Cramer and Cowley, 2010), for Arabic."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import groupby
 from statistics import fmean
 from typing import NamedTuple
+
+import numpy as np
 
 from arabsent.errors import ArabsentError, Setting, check_choice
 from arabsent.inputs import Texts, as_texts
@@ -69,31 +70,39 @@ class Rake:
         words = Words.read(as_texts(texts), stops)
         return [(phrase.text, phrase.score) for phrase in self.rank(words)[:top]]
 
-    def rank(self, words: Words) -> list[Phrase]:
-        """Score every candidate phrase, best first."""
-        lengths = range(self.min_words, self.max_words + 1)
-        runs = Counter(run for run in _candidates(words) if len(run[0]) in lengths)
-        uses: Counter[tuple[int, ...]] = Counter()
-        spelling: dict[tuple[int, ...], str] = {}
-        frequency: dict[int, float] = defaultdict(int)
-        degree: dict[int, float] = defaultdict(int)
-        # The commonest spelling comes last, or the shortest of several.
-        for (terms, text), times in sorted(runs.items(), key=lambda run: (run[1], -len(run[0][1]))):
-            uses[terms] += times
-            spelling[terms] = text
-            for term in terms:
-                frequency[term] += times
-                degree[term] += times * len(terms)
-        ratio = {term: degree[term] / frequency[term] for term in degree}
+    def rank(self, words: Words, fewest: int = 1, shortest: int = 1) -> list[Phrase]:
+        """Score the candidates, best first. Only those of so many uses and words are listed."""
+        starts, lengths = _runs(words.term_of_token)
+        fits = (lengths >= self.min_words) & (lengths <= self.max_words)
+        starts, lengths = starts[fits], lengths[fits]
+        runs = np.repeat(np.arange(len(starts)), lengths)
+        places = np.arange(len(runs)) - np.repeat(lengths.cumsum() - lengths, lengths)
+        terms = words.term_of_token[starts[runs] + places]
+        is_term = terms != NEGATOR
+        frequency = np.bincount(terms[is_term])
+        degree = np.bincount(terms[is_term], lengths[runs][is_term])
+        ratio = degree / np.maximum(frequency, 1)
         scores = {"degree": degree, "frequency": frequency, "ratio": ratio}[self.metric]
+
+        # Counting runs by a hash spares the spelling out of the many that occur once.
+        hashes = np.zeros(len(starts), np.int64)
+        np.add.at(hashes, runs, (terms + 3).astype(np.int64) * 1_000_003**places)
+        _, alike, times = np.unique(hashes, return_inverse=True, return_counts=True)
+        listed = (times[alike] >= fewest) & (lengths >= shortest)
+        spellings: dict[tuple[int, ...], Counter[str]] = defaultdict(Counter)
+        for start, end in zip(
+            starts[listed].tolist(), (starts + lengths)[listed].tolist(), strict=True
+        ):
+            text = " ".join(map(words.spellings.__getitem__, words.tokens[start:end].tolist()))
+            spellings[tuple(words.term_of_token[start:end].tolist())][text] += 1
         phrases = [
             Phrase(
-                spelling[terms],
-                float(sum(map(scores.__getitem__, set(terms) - {NEGATOR}))),
-                times,
-                terms,
+                max(uses, key=lambda text: (uses[text], -len(text))),
+                float(sum(scores[term] for term in set(run) - {NEGATOR})),
+                uses.total(),
+                run,
             )
-            for terms, times in uses.items()
+            for run, uses in spellings.items()
         ]
         return sorted(phrases, key=lambda phrase: (-phrase.score, -phrase.uses))
 
@@ -104,19 +113,14 @@ def topic_phrases(ranked: list[Phrase], keywords: set[int]) -> list[str]:
     if not kept:
         return []
     average = round(fmean(len(phrase.terms) for phrase in kept))
-    # Frequent words that met once by chance score well, so phrases that recur come first.
-    kept.sort(key=lambda phrase: phrase.uses == 1)
     best = {len(phrase.terms): phrase.text for phrase in reversed(kept)}
     return [best[length] for length in (average, average - 1, average + 1) if length in best]
 
 
-def _candidates(words: Words) -> Iterator[tuple[tuple[int, ...], str]]:
-    """Each run of words between breaks: its terms, and how it was spelled."""
-    tokens = zip(words.term_of_token.tolist(), words.tokens.tolist(), strict=True)
-    for is_break, group in groupby(tokens, key=lambda token: token[0] == BREAK):
-        run = [] if is_break else list(group)
-        while run and run[-1][0] == NEGATOR:
-            run.pop()
-        if run:
-            terms, spellings = zip(*run, strict=True)
-            yield terms, " ".join(map(words.spellings.__getitem__, spellings))
+def _runs(terms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The start and length of each run of words between breaks, less any negators at its end."""
+    positions = np.arange(len(terms))
+    last_term = np.maximum.accumulate(np.where(terms >= 0, positions, -1))
+    breaks = np.flatnonzero(terms == BREAK)  # Every text ends with one.
+    starts = np.append(0, breaks + 1)[:-1]
+    return starts, last_term[breaks] + 1 - starts

@@ -9,13 +9,12 @@ from sklearn.utils import check_random_state
 
 from arabsent.text.normalizing import has_text
 from arabsent.text.stop_words import stop_words
-from arabsent.topics.keywords import coherence, name_group, rank_keywords
+from arabsent.topics.keywords import coherence, fewest_texts, name_group, rank_keywords
 from arabsent.topics.rake import Rake, topic_phrases
-from arabsent.topics.words import Words, without_formulas
+from arabsent.topics.words import Words, without_blessings
 
-# Past these sizes the answers stop changing, so time stops growing too.
-_TEXTS_READ = 100_000
-_TEXTS_FOR_PHRASES = 2_000
+# Past this size the answers stop changing, so time stops growing too.
+_TEXTS_READ = 30_000
 _FLOOD_COPIES, _FLOOD_SHARE = 20, 0.005
 # Many people write a word or two alike without copying each other.
 _FLOOD_TERMS = 4
@@ -48,7 +47,7 @@ class DistinctTexts:
         rng = check_random_state(random_state)
         # Blank rows are not shuffled, so that they change no result.
         rows = rng.permutation(np.flatnonzero(has_text(texts)))[:_TEXTS_READ]
-        words = Words.read(without_formulas([texts[row] for row in rows]), stop_words())
+        words = Words.read(without_blessings([texts[row] for row in rows]), stop_words())
         heads = _find_families(words.presence, rng)
         copies = np.bincount(heads, minlength=len(rows))
         chosen = (copies > 0) & (words.n_terms > 0)
@@ -68,17 +67,16 @@ class DistinctTexts:
         groups = groups[self.rows]
         ranked = [list(best) for best in rank_keywords(self.words, groups, n_groups, n_keywords)]
         claims = np.bincount([term for terms in ranked for term in terms], minlength=1)
-        descriptions = []
+        descriptions, fewest = [], fewest_texts(self.words)
         for group, terms in enumerate(ranked):
             inside = groups == group
             words = self.words.take(inside)
-            first = words.take(np.arange(words.n_texts) < _TEXTS_FOR_PHRASES)
             own = {term for term in terms if claims[term] == 1}
             descriptions.append(
                 Description(
-                    name=name_group(words, terms),
+                    name=name_group(words, terms, fewest),
                     keywords=words.spell(terms),
-                    phrases=topic_phrases(rake.rank(first), own),
+                    phrases=topic_phrases(rake.rank(words, fewest, 2), own),
                     coherence=coherence(self.words, terms),
                 )
             )

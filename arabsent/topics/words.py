@@ -2,19 +2,22 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress, count
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
 
-from arabsent.text.particles import bare_forms
+from arabsent.lexicon.estimator import shipped_lexicon
+from arabsent.lexicon.records import NOUN
+from arabsent.lexicon.synonyms import FILLER, VAGUE, synonyms
+from arabsent.text.particles import bare_forms, strip_article
 from arabsent.text.privacy import has_long_number
 from arabsent.text.stop_words import negators
-from arabsent.text.written import AS_WRITTEN, END_OF_TEXT, WrittenTokens
+from arabsent.text.written import AS_WRITTEN, END_OF_TEXT, LONGEST_WORD, WrittenTokens
 from arabsent.word_lists import pattern_of
 
 # What a spelling is when it is not a term. A negator stays inside a phrase, which would
@@ -25,6 +28,9 @@ BREAK, NEGATOR = -1, -2
 _STEPS = replace(AS_WRITTEN, links=False, mentions=False, emails=False)
 _SET_APART = re.compile(r"(?<![!-~])#[^\s#]*|(?=<)")
 _FORMULAS = re.compile(rf"\b{pattern_of('formula')}\b")
+_BLESSINGS = re.compile(rf"\bو?(?:{pattern_of('formula')}|{pattern_of('blessing')})\b")
+_INVOCATION = re.compile(pattern_of("invocation"))
+_PLACEHOLDER = re.compile(pattern_of("placeholder"))
 
 
 @dataclass(frozen=True)
@@ -37,6 +43,7 @@ class Words:
     n_texts: int
     terms: np.ndarray  # Normalised words, without attached particles.
     term_of_spelling: np.ndarray  # An index into `terms`, or BREAK, or NEGATOR.
+    facts: dict[str, np.ndarray] = field(default_factory=dict)  # Of the terms; `take` shares them.
 
     @classmethod
     def read(cls, texts: list[str], stop_words: frozenset[str]) -> Self:
@@ -45,7 +52,11 @@ class Words:
         written = WrittenTokens.read(marked, _STEPS)
         tokens, spellings = written.sequence, written.words.strings()
         is_end = tokens == END_OF_TEXT
-        terms, term_of_spelling = _assign_terms(written.normalised.strings(), stop_words)
+        forms = [
+            "" if len(form) > LONGEST_WORD or _PLACEHOLDER.fullmatch(spelling) else form
+            for spelling, form in zip(spellings, written.normalised.strings(), strict=True)
+        ]
+        terms, term_of_spelling = _assign_terms(forms, stop_words)
         return cls(spellings, tokens, is_end.cumsum() - is_end, len(texts), terms, term_of_spelling)
 
     def take(self, chosen: np.ndarray) -> Self:
@@ -75,10 +86,30 @@ class Words:
         """How many distinct terms each text has."""
         return np.diff(self.presence.indptr)
 
-    @cached_property
+    @property
     def arabic_terms(self) -> np.ndarray:
         """Whether each term is in Arabic script."""
-        return np.array(["\u0621" <= term[0] <= "\u06ff" for term in self.terms], dtype=bool)
+        return self._fact("arabic", lambda terms: ["\u0621" <= t[0] <= "\u06ff" for t in terms])
+
+    @property
+    def stands_alone(self) -> np.ndarray:
+        """An invocation stays in phrases and names, such as حزب الله, but is no word to show."""
+        return self._fact("alone", lambda terms: [not _INVOCATION.fullmatch(t) for t in terms])
+
+    @property
+    def is_feeling(self) -> np.ndarray:
+        """Whether each term only praises or blames."""
+        return self._fact("feeling", are_feelings)
+
+    @property
+    def names_a_subject(self) -> np.ndarray:
+        """Whether each term may be a keyword."""
+        return self.stands_alone & ~self.is_feeling
+
+    def _fact(self, name: str, test: Callable[[list[str]], Any]) -> np.ndarray:
+        if name not in self.facts:
+            self.facts[name] = np.array(test(self.terms.tolist()), dtype=bool)
+        return self.facts[name]
 
     def private_spellings(self) -> set[str]:
         """Those of the terms that only one text uses, or that hold a long number."""
@@ -105,6 +136,24 @@ def content_words(forms: Iterable[str], stop_words: frozenset[str]) -> list[str]
         for form in forms
         if form not in unwanted and form.isalnum() and len(set(filter(str.isalpha, form))) > 1
     ]
+
+
+def are_feelings(words: list[str]) -> np.ndarray:
+    """Whether each normalised word would suit any subject: praise, blame, or a mere filler.
+
+    A noun such as "corruption" has a feeling too, but is something to talk about.
+    """
+    records = shipped_lexicon().records_of_words(words)
+    judges = (records["score"] != 0) & (records["forms"] != NOUN) | (records["abuse_score"] < -1)
+    empty = {word for word, row in synonyms().items() if row.kind in (FILLER, VAGUE)}
+    bare = (strip_article(word) for word in words)
+    is_empty = np.array([word in empty or word.removeprefix("و") in empty for word in bare], bool)
+    return (judges & (records["aspect"] < 0)) | (records["factor"] > 1) | is_empty
+
+
+def without_blessings(texts: list[str]) -> list[str]:
+    """Texts with a full stop for each greeting and pious formula, which suit any subject."""
+    return [_BLESSINGS.sub(".", text) for text in texts]
 
 
 def _assign_terms(forms: list[str], stop_words: frozenset[str]) -> tuple[np.ndarray, np.ndarray]:

@@ -24,7 +24,7 @@ def read(path):
 
 
 def test_every_row_and_column_is_kept(comments, tmp_path):
-    result = run(comments, "-o", tmp_path / "out.csv")
+    result = run(comments, "--rules-only", "-o", tmp_path / "out.csv")
     assert result.exit_code == 0, result.output
     unknown, blank, mixed = read(tmp_path / "out.csv")
     assert (unknown["id"], unknown["polarity"], unknown["product"]) == ("007", "", "neutral")
@@ -37,7 +37,7 @@ def test_every_row_and_column_is_kept(comments, tmp_path):
 def test_a_users_word_list_is_used_and_never_overwritten(comments, tmp_path):
     words = tmp_path / "words.csv"
     words.write_text("term,score\nبومبا,3\n", encoding="utf-8")
-    run(comments, "--replace-lexicon", words, "-o", tmp_path / "out.csv")
+    run(comments, "--rules-only", "--replace-lexicon", words, "-o", tmp_path / "out.csv")
     assert [row["product"] for row in read(tmp_path / "out.csv")] == ["positive", "", "neutral"]
     result = run(comments, "--lexicon", words, "-o", words)
     assert result.exit_code == 1 and "it is the input" in result.stderr

@@ -73,7 +73,6 @@ def test_a_topic_shows_its_best_phrase_at_three_lengths():
         Phrase("no keyword", 99, 5, (7, 8, 9)),
         Phrase("five", 90, 2, (1, 2, 3, 4, 5)),
         Phrase("four", 80, 1, (1, 2, 3, 4)),
-        Phrase("three, by chance", 70, 1, (1, 2, 3)),
         Phrase("three", 60, 2, (1, 2, 4)),
         Phrase("two", 50, 2, (1, 2)),
         Phrase("a worse two", 40, 9, (1, 3)),

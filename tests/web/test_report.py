@@ -113,7 +113,12 @@ def test_the_period_suits_the_dates_and_keeps_empty_ones(dates, period, expected
 
 @pytest.mark.parametrize(
     ("odd", "period", "left_out"),
-    [("1970-01-01", "day", 1), ("2099-03-01", "day", 1), ("2024-11-01", "month", 0)],
+    [
+        ("1970-01-01", "day", 1),
+        ("2099-03-01", "day", 1),
+        ("2024-11-01", "day", 1),
+        ("2025-02-27", "day", 0),
+    ],
 )
 def test_a_stray_date_does_not_set_the_period(recwarn, odd, period, left_out):
     dates = [odd, *(f"2025-03-{1 + n % 7:02}" for n in range(19))]
