@@ -41,6 +41,7 @@ from arabsent.cli.pipeline_options import pipeline_options
     help="Train on each of the others and test on this one. Repeatable.",
 )
 @click.option("--all-rows", is_flag=True, help="Ignore frozen splits, and use every row.")
+@options.no_guard
 @label_options
 @options.data_dir
 @options.seed

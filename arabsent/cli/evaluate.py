@@ -19,6 +19,7 @@ from arabsent.cli.label_options import label_options
     metavar="FILE",
     help="Write the rows that were missed to this table, the surest mistake first.",
 )
+@options.no_guard
 @label_options
 @click.option(
     "--all-classes",

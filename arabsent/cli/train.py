@@ -39,6 +39,7 @@ def _can_ask(files: tuple[str, ...]) -> bool:
     required=True,
     help="The model file to write, such as reviews.arabsent.",
 )
+@options.no_guard
 @label_options
 @click.option(
     "--folds",

@@ -76,16 +76,17 @@ def suspect_rows(run: Predictions) -> Table:
     """
     true, given, shares = _dense(run)
     usual = (shares * true).sum(axis=0) / np.maximum(true.sum(axis=0), 1)
-    sure = given & ~true & (shares >= usual)
-    if run.given.several:
-        usual_absence = (shares * ~true).sum(axis=0) / np.maximum((~true).sum(axis=0), 1)
-        sure = (sure & (shares > 0.5)) | (true & ~given & (shares <= usual_absence))
+    sure, suggested = given & ~true & (shares >= usual), run.answers
+    if run.given.several:  # A row has a chance to look wrong for each label, so the bar is higher.
+        absent = (shares * ~true).sum(axis=0) / np.maximum((~true).sum(axis=0), 1)
+        sure = (sure & (shares > 0.75)) | (true & (shares <= absent / 4))
         doubt = (abs(2 * shares - 1) * sure).max(axis=1)
+        suggested = suggested._replace(classes=run.names, chosen=true ^ sure)
     else:
         doubt = (shares * sure).max(axis=1) - (shares * true).sum(axis=1)
     rows = np.flatnonzero(doubt > 0)
     rows = rows[np.argsort(-doubt[rows], kind="stable")]
-    added = {"suggested": run.answers.labels[rows], "doubt": doubt[rows].round(4)}
+    added = {"suggested": suggested.labels[rows], "doubt": doubt[rows].round(4)}
     return run.rows.take(rows).as_table().with_columns(added)
 
 

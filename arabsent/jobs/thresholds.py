@@ -206,14 +206,14 @@ def find_thresholds(run: Predictions, aim: Aim, may_be_seen: bool = False) -> li
             wording = "A threshold needs rows that are {classes} and rows that are not."
             raise ArabsentError(wording, "no_rows", classes=" or ".join(group))
         scores = given.probabilities[:, members].sum(axis=1)
-        if may_be_seen and wanted.sum() >= 30 and area_under_roc(wanted, scores).value > 0.999:
+        if may_be_seen and _is_too_good(wanted, scores):
             _warn_of_seen_rows()
-        others = {
-            f"{aim.measure} {100 * target:g}": point
-            for target in _SHOWN_TARGETS
-            if target != aim.target
-            and (point := find_threshold(wanted, scores, aim.measure, target, _MARGIN))
+        points = {
+            t: find_threshold(wanted, scores, aim.measure, t, _MARGIN) for t in _SHOWN_TARGETS
         }
+        # Where several aims come to one threshold, it is shown once, under the highest.
+        aims = {point: target for target, point in points.items() if point and target != aim.target}
+        others = {f"{aim.measure} {100 * target:g}": point for point, target in aims.items()}
         flagged = given.chosen @ members if given.several else members[given.chosen]
         chosen, before = _reach(wanted, scores, aim), OperatingPoint.of(wanted, flagged)
         thresholds.append(
@@ -260,6 +260,12 @@ def _reach(wanted: np.ndarray, scores: np.ndarray, aim: Aim) -> OperatingPoint:
         setting=Setting("precision"),
         best=next(reached, 0) / 100,
     )
+
+
+def _is_too_good(wanted: np.ndarray, scores: np.ndarray) -> bool:
+    """On its own training rows, a model is right far more often than its probabilities claim."""
+    is_modest = ((wanted - scores) ** 2).sum() < (scores * (1 - scores)).sum() / 2
+    return bool(wanted.sum() >= 30 and is_modest and area_under_roc(wanted, scores).value > 0.98)
 
 
 def _warn_of_seen_rows() -> None:

@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from arabsent.errors import ArabsentError, check_choice
 from arabsent.inputs import Texts, as_texts
-from arabsent.labels.encoding import encode_labels, label_array
+from arabsent.labels.encoding import checked_weights, encode_labels, label_array
 from arabsent.neural import DEFAULT_ENCODER
 from arabsent.neural.base import POOLINGS, BertEstimator, network_type
 from arabsent.neural.schedule import Schedule
@@ -128,7 +128,7 @@ class BertClassifier(ClassifierMixin, BertEstimator):
         self.classes_ = label_array(sorted(self._labels_of_outputs()))
         return self
 
-    def fit(self, X: Texts, y: Iterable[Any]) -> Self:
+    def fit(self, X: Texts, y: Iterable[Any], sample_weight: Any = None) -> Self:
         """Fine-tune on texts and their labels, downloading the encoder if need be."""
         reader = network_type()
         from arabsent.neural.labelling import learn_labels
@@ -152,6 +152,7 @@ class BertClassifier(ClassifierMixin, BertEstimator):
             seed=seed,
         )
         weights = compute_class_weight(self.class_weight, classes=np.unique(labels), y=labels)
+        weights = weights[labels] * checked_weights(sample_weight, len(texts))
 
         network = reader.read(self.model, self.pooling, self.max_length, self.device)
         with seeded(seed, network.body.device):

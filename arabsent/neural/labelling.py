@@ -20,7 +20,7 @@ def learn_labels(
     texts: Sequence[str],
     labels: np.ndarray,
     held: np.ndarray,
-    class_weights: np.ndarray,
+    row_weights: np.ndarray,
     schedule: Schedule,
     verbose: bool,
 ) -> tuple[list[Measures], int]:
@@ -31,7 +31,7 @@ def learn_labels(
 
     def weighted_loss(scores: torch.Tensor, rows: np.ndarray) -> torch.Tensor:
         due = torch.as_tensor(labels[rows], dtype=torch.int64, device=scores.device)
-        weights = torch.as_tensor(class_weights[labels[rows]], dtype=torch.float32)
+        weights = torch.as_tensor(row_weights[rows], dtype=torch.float32)
         return (cross_entropy(scores, due, reduction="none") * weights.to(scores.device)).mean()
 
     def loss(batch: np.ndarray) -> torch.Tensor:

@@ -202,6 +202,13 @@ def test_a_ready_model_takes_a_threshold_on_two_classes(example_rows):
     assert "normal" not in read("out.csv").queue[-len(insults) :].tolist()
 
 
+def test_a_threshold_on_the_training_rows_is_warned_of():
+    rows = Dataset("rows", *noisy(400, 0))
+    model = ArabicClassifier(knowledge=False).fit(rows.texts, rows.labels)
+    with pytest.warns(ArabsentWarning, match="trained on these rows"):
+        arabsent.choose_threshold(rows, model, Aim("spam", recall=0.9))
+
+
 def test_an_aim_that_cannot_be_met_says_so():
     model = ArabicClassifier(knowledge=False).fit(*noisy(300, 0))
     texts, labels = noisy(300, 1)
