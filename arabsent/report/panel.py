@@ -98,5 +98,8 @@ def _judge(seat: str, model: Any, mapping: Mapping[str, str]) -> Judge:
         )
     name = Path(model).name if isinstance(model, str | os.PathLike) else None
     loaded = model if isinstance(model, LoadedModel) else LoadedModel(model, name)
+    if loaded.several_labels:
+        wording = "{name} gives several labels a text, and a report needs just one."
+        raise ArabsentError(wording, "several_labels", name=loaded.name)
     names = standard_names(LabelRules(mapping).apply(loaded.classes)[0].tolist(), role, loaded.name)
     return Judge(role, dialect or None, loaded, dict(zip(loaded.classes, names, strict=True)))

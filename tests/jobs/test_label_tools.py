@@ -70,6 +70,7 @@ def test_several_labels_from_train_to_predict(no_label):
     assert "all labels right 66.7" in said
     assert read("e.csv")[["row", "predicted"]].to_numpy().tolist() == [[1, "delivery,price"]]
     assert read("r.csv").micro_f1[0] == 80
+    assert "needs just one" in command("report new.csv -m dialect=m.arabsent -o r.html", status=1)
 
 
 def test_several_labels_are_mapped_one_by_one_and_only_the_default_takes_them():

@@ -67,6 +67,13 @@ def test_classifier_learns(fitted, arabic, labels):
     assert fitted.predict([]).shape == (0,)
 
 
+def test_rows_of_no_weight_teach_nothing(encoder, arabic, labels):
+    wrong = [{"positive": "negative", "negative": "positive"}[label] for label in labels]
+    model = BertClassifier(encoder, learning_rate=1e-2, batch_size=8, validation_fraction=0)
+    model.fit([*arabic, *arabic], [*labels, *wrong], np.repeat([2, 0], len(labels)))
+    assert model.score(arabic, labels) > 0.9
+
+
 def test_stops_early_and_keeps_the_best_weights(encoder, arabic, monkeypatch):
     noise = np.random.default_rng(0).integers(2, size=len(arabic))
     held = np.arange(len(arabic)) % 4 == 0
