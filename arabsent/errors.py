@@ -4,6 +4,7 @@ Both carry their facts as data, so that each caller can put them in its own term
 parameter, the command line a flag, and the live page a control in the page's language.
 """
 
+import platform
 from collections.abc import Callable, Collection, Iterable
 from importlib import import_module
 from importlib.util import find_spec
@@ -145,10 +146,21 @@ def check_choice(setting: str, value: Any, choices: Collection[Any]) -> None:
 
 def check_extra(module: str, extra: str) -> None:
     """Say how to install the extra that brings a top-level module, unless it is there."""
-    if find_spec(module) is None:
+    if find_spec(module) is not None:
+        return
+    if module == "torch" and (platform.system(), platform.machine()) == ("Darwin", "x86_64"):
+        raise MissingExtraError("This needs torch 2.6, which does not exist for an Intel Mac.")
+    raise MissingExtraError(
+        f'This needs arabsent[{extra}]. In your clone of arabsent, run: pip install ".[{extra}]"'
+    )
+
+
+def check_gensim() -> None:
+    """Say why gensim, which the core installs wherever it has a wheel, is not there."""
+    if find_spec("gensim") is None:
         raise MissingExtraError(
-            f"This needs arabsent[{extra}]. In your clone of arabsent, run: "
-            f'pip install ".[{extra}]"'
+            "This needs gensim, which arabsent installs only up to Python 3.13. "
+            "Use such a Python, or run: pip install gensim"
         )
 
 

@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from arabsent.errors import MissingExtraError
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -44,3 +46,14 @@ def scheduler():
         scheduler_kwargs={"dashboard_address": "127.0.0.1:0", "allowed_failures": 1},
     ) as local:
         yield local.scheduler_address
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    """gensim has no wheel for the newest Python, so the tests that need it are skipped there."""
+    try:
+        return (yield)
+    except MissingExtraError as error:
+        if "gensim" not in str(error):
+            raise
+        pytest.skip(str(error))

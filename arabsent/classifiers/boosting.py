@@ -17,7 +17,7 @@ from arabsent.classifiers.stored.base import checked_classes
 from arabsent.classifiers.stored.boosters import check_catboost, check_xgboost
 from arabsent.classifiers.wrappers import MatrixClassifier
 from arabsent.compiled import thread_count
-from arabsent.errors import ArabsentError, import_extra
+from arabsent.errors import ArabsentError, MissingExtraError, import_extra
 from arabsent.labels.encoding import checked_weights, encode_labels
 
 
@@ -110,7 +110,7 @@ class XGBoost(_Booster):
     __doc__ = _Booster.__doc__
 
     def _train(self, X: Any, codes: np.ndarray, weights: np.ndarray) -> Any:
-        xgboost = import_extra("xgboost", "boost")
+        xgboost = _import_xgboost()
         settings = {
             "objective": "binary:logistic",
             "learning_rate": self.learning_rate,
@@ -132,7 +132,7 @@ class XGBoost(_Booster):
         return bytes(self.booster_.save_raw("json"))
 
     def _parse(self, document: dict[str, Any]) -> Any:
-        xgboost = import_extra("xgboost", "boost")
+        xgboost = _import_xgboost()
         check_xgboost(document, self.n_features_in_, len(self.classes_))
         return xgboost.Booster(model_file=bytearray(_as_json(document), "ascii"))
 
@@ -188,6 +188,18 @@ class CatBoost(_Booster):
             "params": {},
         }
         return {"class_params": classes | {"classes_count": 0}, "loss_function": loss}
+
+
+def _import_xgboost() -> Any:
+    try:
+        return import_extra("xgboost", "boost")
+    except ValueError as error:  # Its own XGBoostError, which cannot be imported either.
+        if "libomp" not in str(error):
+            raise
+        raise MissingExtraError(
+            "XGBoost cannot load, most likely for lack of the OpenMP runtime. "
+            "On a Mac, run: brew install libomp"
+        ) from error
 
 
 def _without_zeros(X: Any) -> Any:

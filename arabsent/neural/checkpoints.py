@@ -46,6 +46,8 @@ def read_weights(
     shown = name or "the saved model"
     if type(config) not in kinds:
         raise ArabsentError(f"Cannot use {shown}: a {config.model_type} model cannot do this job.")
+    # For `.bin` weights, a thread would ask the hub to convert them, and hold up the exit.
+    os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
     with _reading(shown), seeded(0, torch.device("cpu")):
         network, report = kinds[type(config)].from_pretrained(
             name,

@@ -17,13 +17,15 @@ from arabsent.archive.checks import checked_array
 from arabsent.errors import ArabsentError
 from arabsent.neural import checkpoints
 from arabsent.neural.batching import TokenIds, by_length, padded
-from arabsent.neural.runtime import pick_device
+from arabsent.neural.runtime import enough_memory, pick_device
 from arabsent.running.progress import progress_bar
 
 # Small batches stay in a CPU's cache and hardly pad; an accelerator needs large ones.
 _BATCH_TOKENS = {"cpu": 1024, "mps": 4096, "cuda": 16384}
 _TEXTS_AT_A_TIME = 16384  # Bounds the memory that tokens take.
 _CHARACTERS_A_TOKEN = 100  # Far above any real ratio: what lies further would be cut anyway.
+# What was taken out of CAMeLBERT's training text. Left in, it breaks a word into unknown pieces.
+_DIACRITICS_AND_KASHIDA = dict.fromkeys([*range(0x64B, 0x653), 0x670, 0x640])
 
 
 class TextNetwork(nn.Module):
@@ -39,6 +41,7 @@ class TextNetwork(nn.Module):
         self.width = body.config.hidden_size if pooling else body.config.num_labels
 
     @classmethod
+    @enough_memory()
     def read(
         cls, model: str | os.PathLike[str], pooling: str | None, max_length: int, device: str | None
     ) -> Self:
@@ -48,6 +51,9 @@ class TextNetwork(nn.Module):
         config, tokenizer = checkpoints.read_description(model)
         if pooling and config.is_encoder_decoder:
             raise ArabsentError(f"{model} is a sequence-to-sequence model, not a BERT encoder.")
+        # The config is saved with a model, which therefore reads as it was trained.
+        if "camelbert" in os.fspath(model).lower():
+            config.without_diacritics = True
         body = checkpoints.read_weights(_kinds(pooling), config, model)
         return cls(body, tokenizer, pooling, max_length).to(place).eval()
 
@@ -64,8 +70,11 @@ class TextNetwork(nn.Module):
     def tokenize(self, texts: Sequence[str]) -> list[list[int]]:
         """Each text's token ids, cut to the length that the model reads."""
         reach = self.max_length * _CHARACTERS_A_TOKEN
+        texts = [checkpoints.encodable(text[:reach]) for text in texts]
+        if getattr(self.body.config, "without_diacritics", False):
+            texts = [text.translate(_DIACRITICS_AND_KASHIDA) for text in texts]
         return self.tokenizer(
-            [checkpoints.encodable(text[:reach]) for text in texts],
+            texts,
             truncation=True,
             max_length=self.max_length,
             return_attention_mask=False,
@@ -82,6 +91,7 @@ class TextNetwork(nn.Module):
         mask = mask.unsqueeze(-1)
         return self.head((output.last_hidden_state * mask).sum(1) / mask.sum(1))
 
+    @enough_memory()
     @torch.inference_mode()
     def run(self, texts: Sequence[str], verbose: bool = False) -> np.ndarray:
         """One row for each text. A repeated text is computed once."""

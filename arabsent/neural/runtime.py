@@ -7,6 +7,8 @@ import torch
 
 from arabsent.errors import ArabsentError, Setting, check_choice
 
+_MPS_IS_FULL = "MPS backend out of memory"
+
 
 def pick_device(name: str | None) -> torch.device:
     """The named device, or else CUDA, MPS or the CPU, whichever is found first."""
@@ -26,7 +28,10 @@ def enough_memory(*, training: bool = False) -> Iterator[None]:
     """Turn an accelerator's lack of memory into one line that gives the cure."""
     try:
         yield
-    except torch.OutOfMemoryError as error:
+    except RuntimeError as error:
+        # MPS has no type of its own for this.
+        if not (isinstance(error, torch.OutOfMemoryError) or _MPS_IS_FULL in str(error)):
+            raise
         cure = "a smaller {batch_size}, or {device}" if training else "{device}"
         raise ArabsentError(
             f"The GPU ran out of memory. Use {cure}.",

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sklearn.dummy import DummyClassifier
 from sklearn.pipeline import Pipeline
 
 from arabsent.classifiers import wrappers
+from arabsent.classifiers.majority import Majority
 from arabsent.classifiers.tuning import Tuned
 from arabsent.errors import ArabsentError, Setting
 from arabsent.pipelines.feature_steps import feature_steps
@@ -125,7 +125,7 @@ def _text_classifier(
         from arabsent.neural.classifier import BertClassifier
 
         return BertClassifier(model or DEFAULT_ENCODER, class_weight=weights, random_state=seed)
-    return DummyClassifier(strategy="prior")
+    return Majority(strategy="prior")
 
 
 def _feature_classifier(spec: PipelineSpec, seed: int | None, n_jobs: int | None) -> Any:

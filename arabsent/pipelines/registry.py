@@ -47,6 +47,7 @@ _COMPOSITE_MODULES = ("sklearn.pipeline", "arabsent.classifiers.wrappers", "imbl
 
 # Estimators that are saved as another type, whose `of` reads them: by module, then by name.
 CONVERTED = {
+    "arabsent.classifiers.majority": {"Majority": "StoredPrior"},
     "arabsent.classifiers.voting": {"Vote": "StoredVote"},
     "sklearn.dummy": {"DummyClassifier": "StoredPrior"},
     "sklearn.ensemble": {

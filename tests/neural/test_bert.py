@@ -1,4 +1,5 @@
 import json
+import os
 import pickle
 import shutil
 import subprocess
@@ -199,3 +200,29 @@ def test_bad_settings_are_named(encoder, arabic, labels, setting):
 def test_an_absent_device_is_named(encoder):
     with pytest.raises(ArabsentError, match="cannot be 'cuda:99'. Choose from .cpu"):
         BertVectorizer(encoder, device="cuda:99").fit([])
+
+
+@pytest.mark.parametrize(
+    ("message", "kind"), [("MPS backend out of memory", ArabsentError), ("Other", RuntimeError)]
+)
+def test_a_full_mac_gpu_gives_the_cure(message, kind, fitted, monkeypatch):
+    def fail(_):
+        raise RuntimeError(message)
+
+    monkeypatch.setattr(fitted.network_, "forward", fail)
+    with pytest.raises(kind):
+        fitted.predict(["منيح"])
+
+
+def test_no_conversion_of_weights_is_asked_of_the_hub(encoder, monkeypatch):
+    monkeypatch.delenv("DISABLE_SAFETENSORS_CONVERSION", raising=False)
+    BertVectorizer(encoder).fit([])
+    assert os.environ["DISABLE_SAFETENSORS_CONVERSION"] == "1"
+
+
+@pytest.mark.parametrize(("name", "same"), [("my-CAMeLBERT-da", True), ("other", False)])
+def test_a_model_reads_diacritics_as_it_was_trained(name, same, encoder, tmp_path):
+    shutil.copytree(encoder, tmp_path / name)
+    arabsent.save(BertVectorizer(tmp_path / name).fit([]), tmp_path / "saved")
+    plain, marked = arabsent.load(tmp_path / "saved").transform(["الاكل منيح", "الاكْل منيـــح"])
+    assert np.allclose(plain, marked, atol=1e-6) == same

@@ -53,7 +53,9 @@ def test_nor_do_topics_or_categories(rows, tmp_path):
     )
 
 
-@pytest.mark.parametrize("names", [["lr"], ["nb", "lexicon"], ["rf", "vectors"], ["soft:lr+nb"]])
+@pytest.mark.parametrize(
+    "names", [["lr"], ["nb", "lexicon"], ["rf", "vectors"], ["soft:lr+nb"], ["majority"]]
+)
 @pytest.mark.parametrize("missing", [float("nan"), None])
 def test_a_missing_label_is_never_a_class(names, missing, example_rows):
     texts, labels = example_rows

@@ -14,7 +14,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from arabsent.errors import ArabsentError, Setting
+from arabsent.errors import ArabsentError, Setting, check_gensim
 from arabsent.features.embeddings.table import LONGEST_NGRAM, Subwords, bucket_counts
 
 _FASTTEXT_MAGIC = struct.pack("<i", 793712314)
@@ -189,6 +189,7 @@ class _GensimPickle:
     """A saved gensim model or its vectors, such as AraVec's. Large arrays lie beside it."""
 
     def __init__(self, path: Path) -> None:
+        check_gensim()
         from gensim.utils import SaveLoad
 
         try:

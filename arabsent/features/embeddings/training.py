@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from arabsent.errors import ArabsentError
+from arabsent.errors import ArabsentError, check_gensim
 from arabsent.features.embeddings.table import Subwords, WordTable
 from arabsent.text.privacy import shared_words
 
@@ -31,6 +31,7 @@ def train_table(
     seed: int | None,
 ) -> WordTable:
     """Learn vectors from texts whose words are parted by spaces."""
+    check_gensim()
     from gensim.models import FastText, Word2Vec
 
     sentences = [sentence for text in texts for sentence in _sentences(text)]
