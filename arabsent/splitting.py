@@ -45,11 +45,14 @@ def inner_folds(
 ) -> list[Split]:
     """The folds that an estimator validates on while it is fitted. Every class is in training.
 
-    `rows` is a list of texts or a matrix of features. Of more than `most_rows`, a sample is used.
+    `rows` is a list of texts, a matrix of features, or the rows' groups. Of more than `most_rows`,
+    a sample is used.
     """
     rng = np.random.default_rng(seed)
     if isinstance(rows, list):
         groups = duplicate_groups(rows)
+    elif rows.ndim == 1:
+        groups = rows
     else:  # A random projection tells rows apart. Rounding it hides the order in which BLAS adds.
         groups = (rows @ rng.standard_normal(rows.shape[1])).astype(np.float32)
     used = np.sort(rng.permutation(len(labels))[:most_rows])

@@ -21,8 +21,8 @@ from arabsent.model.opinions import Opinions, trends
 from arabsent.model.scorer import Scorer
 from arabsent.model.solver import Link
 from arabsent.splitting import inner_folds
+from arabsent.text.duplicates import duplicate_groups
 from arabsent.text.normalizing import FEATURISER_VERSION, Tokens, map_tokens, tables_for, tokens_of
-from arabsent.text.privacy import distinct_rows
 from arabsent.text.stop_words import negators
 
 _LOSS_WEIGHT_ALONE = 1.0
@@ -85,7 +85,8 @@ def fit_scorer(
 
     # For counting and for dealing folds, having none of several labels is one more class.
     shares = np.vstack([targets, targets.sum(axis=0) == 0]) if link.several else targets
-    held_out = _held_out_folds(texts, shares, seed)
+    groups = duplicate_groups(texts)
+    held_out = _held_out_folds(groups, shares, seed)
     in_fold = np.vstack([np.ones(len(texts), dtype=bool), ~held_out])
     shares = shares * lessons.weights / lessons.weights.mean()
     sizes = np.maximum(shares[: len(targets)].sum(axis=1), 0.5)
@@ -121,7 +122,7 @@ def fit_scorer(
         favour,
         link.several,
     )
-    uses = text_frequency(terms.counts[distinct_rows(texts)])
+    uses = text_frequency(terms.counts[np.unique(groups, return_index=True)[1]])
     return Fitted(scorer, list(compress(terms.words, uses > 1)))
 
 
@@ -191,12 +192,12 @@ def _foreign_test(
     return False, (_NEVER_FOREIGN, 0.0)
 
 
-def _held_out_folds(texts: list[str], targets: np.ndarray, seed: int) -> np.ndarray:
+def _held_out_folds(groups: np.ndarray, targets: np.ndarray, seed: int) -> np.ndarray:
     """(fold, text): which texts each fold leaves out."""
     enough = _FOLDS * max(_HELD_OUT_TEXTS, _HELD_OUT_A_CLASS * len(targets))
-    splits = inner_folds(texts, targets.argmax(axis=0), _FOLDS, seed, 2 * enough)
-    splits = splits[: math.ceil(enough / len(texts))]
-    held_out = np.zeros((max(len(splits), 1), len(texts)), dtype=bool)
+    splits = inner_folds(groups, targets.argmax(axis=0), _FOLDS, seed, 2 * enough)
+    splits = splits[: math.ceil(enough / len(groups))]
+    held_out = np.zeros((max(len(splits), 1), len(groups)), dtype=bool)
     for fold, (_, tested) in enumerate(splits):
         held_out[fold, tested] = True
     return held_out
