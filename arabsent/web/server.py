@@ -1,4 +1,4 @@
-"""The live page and the JSON endpoint, on Starlette and Uvicorn (extra `serve`)."""
+"""The server and its JSON endpoints, on Starlette and Uvicorn (extra `serve`)."""
 
 import ipaddress
 import json
@@ -15,28 +15,26 @@ from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from arabsent import __version__
 from arabsent.archive.shipped import SHIPPED_MODELS
-from arabsent.errors import ArabsentError, Notice, Setting, settings
+from arabsent.errors import ArabsentError, Notice, check_choice, settings
 from arabsent.jobs.scoring import Models
 from arabsent.jobs.serving import MAX_BATCH_TEXTS, Service
-from arabsent.tables import Reading, Upload
-from arabsent.web.rendering import STATIC, render
-from arabsent.web.wording import Wording
+from arabsent.web.controls import SETTINGS
+from arabsent.web.live import LivePage
+from arabsent.web.rendering import render
+from arabsent.web.uploads import MAX_REQUEST_MEGABYTES, MEDIA_TYPES, PRIVATE, FileRequest, read_body
+from arabsent.web.wording import LANGUAGES
 
-MAX_REQUEST_MEGABYTES = 32
 LOOPBACK_HOSTS = ("127.0.0.1", "localhost", "[::1]")
 
 # Handing a request to a thread costs more than labelling this much with the shipped models.
 _INLINE_BYTES = 4096
-_PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 _HEADER_BYTES = 4000
-_READING_OPTIONS = (
-    "text_column", "sheet", "records", "header_row", "encoding", "delimiter", "quotes", "format",
-)  # fmt: skip
+_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
 logger = logging.getLogger(__name__)
 
@@ -85,21 +83,21 @@ def create_app(
     models : str, path, list of them, or mapping
         As for `score_file`.
     language : {"en", "ar"}
-        The language of the page.
+        The language in which the page opens.
     hosts : list of str
         The names that it answers to, or `["*"]` for any. This keeps other sites from reaching a
         loopback server through a name of their own.
     """
-    endpoints = _Endpoints(Service(models), Wording(language))
+    check_choice("language", language, LANGUAGES)
+    service = Service(models)
+    endpoints, page = _Endpoints(service, language), LivePage(service, language)
     return Starlette(
         routes=[
-            Route("/", endpoints.page),
-            Route("/live.js", endpoints.script),
+            Route("/health", endpoints.health),
             Route("/openapi.json", endpoints.description),
             Route("/api/predict", endpoints.predict, methods=["POST"]),
             Route("/api/file", endpoints.predict_file, methods=["POST"]),
-            Route("/view/text", endpoints.view_text, methods=["POST"]),
-            Route("/view/file", endpoints.view_file, methods=["POST"]),
+            *page.routes,
         ],
         middleware=[Middleware(TrustedHostMiddleware, allowed_hosts=hosts, www_redirect=False)],
         exception_handlers=dict.fromkeys((ArabsentError, HTTPException, ClientDisconnect), _refuse),
@@ -107,17 +105,17 @@ def create_app(
 
 
 class _Endpoints:
-    def __init__(self, service: Service, say: Wording) -> None:
-        self.service, self.say = service, say
+    """What programs ask for."""
+
+    def __init__(self, service: Service, language: str) -> None:
+        self.service, self.language = service, language
         self.is_quick = all(
             hasattr(model.estimator, "scorer_") for model in service.models.values()
         )
 
-    async def page(self, request: Request) -> Response:
-        return self._html("page", megabytes=MAX_REQUEST_MEGABYTES, address=request.base_url)
-
-    async def script(self, _: Request) -> Response:
-        return Response((STATIC / "live.js").read_bytes(), media_type="text/javascript")
+    async def health(self, _: Request) -> Response:
+        state = {"status": "ok", "version": __version__, "models": list(self.service.models)}
+        return JSONResponse(state, headers=PRIVATE)
 
     async def description(self, _: Request) -> Response:
         text = render(
@@ -126,68 +124,27 @@ class _Endpoints:
             models=list(self.service.models),
             megabytes=MAX_REQUEST_MEGABYTES,
             most_texts=MAX_BATCH_TEXTS,
-            options=_READING_OPTIONS,
+            options=SETTINGS,
+            outputs=MEDIA_TYPES,
         )
         return Response(text, media_type="application/json")
 
     async def predict(self, request: Request) -> Response:
-        body = await _read(request)
+        body = await read_body(request)
 
         def answer() -> Response:
-            results = self.service.label(*_parse_batch(body))
-            return JSONResponse({"results": results}, headers=_PRIVATE)
+            slices = self.service.label_in_slices(*_parse_batch(body))
+            results = b",".join(_as_json(cells)[1:-1] for cells in slices)
+            return Response(b'{"results":[%b]}' % results, 200, PRIVATE, "application/json")
 
         is_small = self.is_quick and len(body) <= _INLINE_BYTES
         return answer() if is_small else await run_in_threadpool(answer)
 
     async def predict_file(self, request: Request) -> Response:
-        table, warnings = await run_in_threadpool(self.service.label_file, *await _upload(request))
-        return Response(table, media_type="text/csv", headers=_PRIVATE | _as_header(warnings))
-
-    async def view_text(self, request: Request) -> Response:
-        text = (await _read(request)).decode("utf-8", "replace")
-        (result,) = await run_in_threadpool(self.service.label, [text], explain=True)
-        return self._html("text", text=text, result=result)
-
-    async def view_file(self, request: Request) -> Response:
-        preview = await run_in_threadpool(self.service.preview, *await _upload(request))
-        return self._html("file", preview=preview)
-
-    def _html(self, template: str, **context: Any) -> Response:
-        context |= {"say": self.say, "language": self.say.language, "models": self.service.models}
-        page = render(f"live/{template}.html", **context)
-        return HTMLResponse(page.encode("utf-8", "replace"), headers=_PRIVATE)
-
-
-async def _read(request: Request) -> bytes:
-    """The body, held in memory. Starlette's form parser would spool a large one to disk."""
-    most, body = MAX_REQUEST_MEGABYTES * 1024**2, bytearray()
-    declared = int(request.headers.get("content-length", 0))
-    if declared <= most:
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > most:
-                break
-    if max(declared, len(body)) > most:
-        raise HTTPException(413, f"A request may hold at most {MAX_REQUEST_MEGABYTES} MB.")
-    return bytes(body)
-
-
-async def _upload(request: Request) -> tuple[Upload, Reading]:
-    if request.headers.get("content-type", "").startswith("multipart/"):
-        raise HTTPException(415, "Send the file itself as the binary body, not as a form.")
-    query = request.query_params
-    options: dict[str, Any] = {name: query.get(name) or None for name in _READING_OPTIONS}
-    if row := options["header_row"]:
-        if not (row.isdecimal() and len(row) < 10):
-            raise ArabsentError(
-                "{setting} takes a row's number, not {value!r}.",
-                "bad_value",
-                setting=Setting("header_row"),
-                value=row,
-            )
-        options["header_row"] = int(row)
-    return Upload(query.get("name", "upload"), await _read(request)), Reading(**options)
+        given = await FileRequest.read(request, self.language)
+        response, warnings = await run_in_threadpool(given.fulfil, self.service)
+        response.headers.update(_as_header(warnings))
+        return response
 
 
 def _parse_batch(body: bytes) -> tuple[list[str], list[str], bool, bool]:
@@ -212,6 +169,10 @@ def _parse_batch(body: bytes) -> tuple[list[str], list[str], bool, bool]:
     return [text or "" for text in texts], models, explain, probabilities
 
 
+def _as_json(value: Any) -> bytes:
+    return _ENCODER.encode(value).encode("utf-8", "replace")
+
+
 def _as_header(warnings: Sequence[Notice]) -> dict[str, str]:
     """Warnings as JSON in ASCII, and short enough for any client to accept."""
     told = [warning.to_dict() for warning in warnings]
@@ -226,5 +187,6 @@ async def _refuse(_: Request, error: Exception) -> Response:
         status, message, headers = error.status_code, error.detail, dict(error.headers or {})
     data = error.to_dict() if isinstance(error, Notice) else {}
     data.pop("message", None)
-    body = json.dumps({"error": message, **data}, ensure_ascii=False).encode("utf-8", "replace")
-    return Response(body, status, _PRIVATE | headers, "application/json")
+    return Response(
+        _as_json({"error": message, **data}), status, PRIVATE | headers, "application/json"
+    )

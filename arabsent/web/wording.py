@@ -39,6 +39,11 @@ class Wording:
         translations = _tables()["causes"].get(cause or "")
         return self._pick(translations) if translations else None
 
+    def option(self, setting: str, value: object) -> str:
+        """What a control calls one of its values."""
+        translations = _tables()["options"].get(f"{setting}/{value}")
+        return self._pick(translations) if translations else str(value)
+
     def _pick(self, translations: list[str]) -> str:
         return translations[LANGUAGES.index(self.language)]
 

@@ -1,4 +1,9 @@
+import os
+import re
 import shutil
+import subprocess
+import sys
+from contextlib import ExitStack, contextmanager
 
 import pytest
 
@@ -39,3 +44,37 @@ def page(browser):
     yield page
     page.close()
     assert faults == []
+
+
+@contextmanager
+def running(folder, options):
+    """The real command, with `folder` as its working and temporary folder."""
+    environment = os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(folder))
+    command = [sys.executable, "-m", "arabsent", "serve", "--port", "0", *options]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
+    with subprocess.Popen(command, cwd=folder, env=environment, **pipes) as process:
+        try:
+            for line in process.stdout:
+                if address := re.search(r"http://\S+", line):
+                    break
+            yield address[0]
+        finally:
+            process.terminate()
+        assert process.stdout.read() == "", "the server logged something"
+    assert list(folder.iterdir()) == [], "the server stored something"
+
+
+@pytest.fixture(scope="package")
+def serve(tmp_path_factory):
+    """Starts a server with some options, and gives its address."""
+    pytest.importorskip("starlette")
+    pytest.importorskip("uvicorn")
+    with ExitStack() as stack:
+        yield lambda *options: stack.enter_context(
+            running(tmp_path_factory.mktemp("server"), options)
+        )
+
+
+@pytest.fixture(scope="package")
+def address(serve):
+    return serve()

@@ -1,12 +1,7 @@
 import gzip
 import json
-import os
-import re
 import socket
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 
 import pytest
 from click.testing import CliRunner
@@ -20,32 +15,6 @@ pytest.importorskip("starlette")
 pytest.importorskip("uvicorn")
 
 GOOD, BAD = "الأكل رائع والخدمة ممتازة", "خدمة سيئة جدا وأسوأ مطعم"
-MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script>"
-COLUMN = "<svg onload=alert(3)>"
-
-
-@contextmanager
-def running(folder):
-    """The real command, with `folder` as its working and temporary folder."""
-    environment = os.environ | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(folder))
-    command = [sys.executable, "-m", "arabsent", "serve", "--port", "0"]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
-    with subprocess.Popen(command, cwd=folder, env=environment, **pipes) as process:
-        try:
-            for line in process.stdout:
-                if address := re.search(r"http://\S+", line):
-                    break
-            yield address[0]
-        finally:
-            process.terminate()
-        assert process.stdout.read() == "", "the server logged something"
-    assert list(folder.iterdir()) == [], "the server stored something"
-
-
-@pytest.fixture(scope="module")
-def address(tmp_path_factory):
-    with running(tmp_path_factory.mktemp("server")) as address:
-        yield address
 
 
 @pytest.fixture(scope="module")
@@ -56,7 +25,8 @@ def client(address):
 
 def test_it_listens_on_loopback_and_answers_only_to_its_own_names(address, client):
     assert address.startswith("http://127.0.0.1:")
-    assert client.get("/", headers={"Host": "localhost"}).status_code == 200
+    for name in ("localhost", "[::1]", "[::1]:8000"):
+        assert client.get("/", headers={"Host": name}).status_code == 200
     assert client.get("/", headers={"Host": "other.invalid"}).status_code == 400
 
 
@@ -141,40 +111,6 @@ def test_a_port_in_use_is_one_line():
     assert result.exit_code == 1 and "--port" in result.stderr
 
 
-def test_in_a_browser_a_typed_text_gets_labels_and_markup_stays_text(page, address):
-    page.goto(address)
-    page.fill("#text", f"{GOOD} {MARKUP}")
-    card = page.locator("#text-answer .card").first
-    assert card.locator(".verdict").inner_text() == "Positive"
-    assert card.locator(".post").inner_text() == f"{GOOD} {MARKUP}"
-    assert (
-        card.locator("mark").count() and page.locator("#text-answer :is(img, script)").count() == 0
-    )
-
-
-def test_in_a_browser_a_dropped_file_is_shown_and_downloads(page, address):
-    page.goto(address)
-    page.evaluate(
-        """content => {
-            const dataTransfer = new DataTransfer();
-            dataTransfer.items.add(new File([content], "<b>.csv"));
-            document.body.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
-        }""",
-        f"id,{COLUMN}\n1,{BAD} {MARKUP}\n2,{GOOD}\n",
-    )
-    page.fill("#text_column", "none such")
-    page.press("#text_column", "Enter")
-    assert COLUMN in page.locator("#file-answer .error", has_text="none such").inner_text()
-    page.fill("#text_column", COLUMN)
-    page.press("#text_column", "Enter")
-    assert page.locator(".rows th").first.inner_text() == COLUMN
-    assert MARKUP in page.inner_text(".rows") and page.locator("img, svg").count() == 0
-    with page.expect_download() as download:
-        page.click("#download")
-    table = read_table(Upload("scored.csv", download.value.path().read_bytes()))
-    assert table.texts("sentiment") == ["negative", "positive"]
-
-
 def test_warnings_and_errors_about_a_file_come_as_data(client):
     answer = client.post("/api/file?name=a.csv", content='text\nحلو\n"قال\nخلص"\n'.encode())
     (warning,) = json.loads(answer.headers["Arabsent-Warnings"])
@@ -184,3 +120,27 @@ def test_warnings_and_errors_about_a_file_come_as_data(client):
     error = client.post("/api/file?name=a.json", json=lists).json()
     assert (error["setting"], error["choices"]) == ("records", ["posts", "comments"])
     assert "مش حلو" in client.post("/api/file?name=a.json&records=comments", json=lists).text
+
+
+def test_health_names_the_version_and_the_models(client):
+    models = ["sentiment", "hate", "dialect"]
+    state = {"status": "ok", "version": arabsent.__version__, "models": models}
+    assert client.get("/health").json() == state
+
+
+def test_a_batch_of_several_slices_is_one_list_in_order(client):
+    texts = [GOOD, "", BAD] * 200
+    answer = client.post("/api/predict", json={"texts": texts, "explain": True})
+    results = answer.json()["results"]
+    assert results == results[:3] * 200 and results[0] != results[2]
+    answer = client.post("/api/predict", json={"texts": [*texts, "a" * 2_000_001], "explain": True})
+    assert "Text 601 " in answer.json()["error"]
+
+
+def test_a_file_comes_back_as_a_workbook_or_a_report(client):
+    content = f"date,city,text\n2025-01-30,Sidon,{GOOD}\n2025-02-01,Tyre,{BAD}\n".encode()
+    answer = client.post("/api/file?name=a.csv&output=xlsx", content=content)
+    assert read_table(Upload("a.xlsx", answer.content)).texts("sentiment")[0] == "positive"
+    answer = client.post("/api/file?name=a.csv&output=report&language=ar&by=city", content=content)
+    assert 'lang="ar"' in answer.text and "Sidon" in answer.text and "a.csv" in answer.text
+    assert client.post("/api/file?output=pdf", content=content).json()["setting"] == "output"
