@@ -60,7 +60,8 @@ def running(folder, options):
             yield address[0]
         finally:
             process.terminate()
-        assert process.stdout.read() == "", "the server logged something"
+        logged = [line for line in process.stdout if not line.startswith("First run: compiling")]
+        assert logged == [], "the server logged something"
     assert list(folder.iterdir()) == [], "the server stored something"
 
 

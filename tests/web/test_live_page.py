@@ -130,6 +130,7 @@ def test_a_choice_holds_for_one_file_only(user):
     assert user.labels() == user.worded("negative", "negative")
     user.give("second.csv", f"text,after\n{BAD},positive\n{GOOD},positive\n")
     assert user.page.input_value("#text_column") == "text"
+    assert user.page.inner_text("#status") == user.say("labelled")
     assert user.labels() == user.worded("negative", "positive")
 
 

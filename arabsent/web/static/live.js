@@ -112,7 +112,7 @@ async function showFile(isNew) {
   const wentWell = await previewing.run(page.reading, async (signal) => (await post("file", query, file, signal)).text());
   if (wentWell === undefined) return;
   canDownload = wentWell;
-  showState(wentWell ? page.ready : "");
+  showState(wentWell ? page.labelled : "");
   toTop();
   if (!wentWell) showError(previewing);
 }
