@@ -25,7 +25,7 @@ UNLISTED, NEGATOR = VAGUE + 1, VAGUE + 2  # Two more kinds of word.
 
 _NOUN_SHARE = 0.1  # Of a word's uses, those that must show it to be a noun.
 _ADJECTIVE_SHARE = 0.6  # Of its uses with the article, those that follow another such word.
-_TOKENS_A_USE = 400_000  # In a large collection, rare words are not worth reading.
+_TOKENS_A_USE = 250_000  # In a large collection, rare words are not worth reading.
 _PRONOUN = re.compile(f"(?<=...)(?:{'|'.join(particles('pronoun'))})$")
 _ENDING = re.compile(f"(?<=...)(?:{'|'.join(particles('noun_ending') + particles('feminine'))})$")
 _PERFECT = re.compile(f"^و(?=...)|(?<=...)(?:{'|'.join(particles('perfect_subject'))})$")

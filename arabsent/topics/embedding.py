@@ -41,6 +41,11 @@ class SubjectVectorizer(TransformerMixin, TextEstimator):
 
     def fit(self, X: Texts, y: Any = None) -> Self:
         """Learn which words go together."""
+        self.fit_transform(X)
+        return self
+
+    def fit_transform(self, X: Texts, y: Any = None) -> np.ndarray:
+        """Learn, and give the vectors of the same texts."""
         self.stop_words_ = stop_words()
         self.vectors_ = shipped_vectors()
         words, presence = self._read(X)
@@ -50,18 +55,24 @@ class SubjectVectorizer(TransformerMixin, TextEstimator):
             self.stop_words_ |= set(compress(words, is_feeling))
             words, presence = list(compress(words, ~is_feeling)), presence[:, ~is_feeling]
         uses = presence.sum(axis=0)
-        self.mean_ = uses @ self.vectors_.embed_words(words) / max(uses.sum(), 1)
+        word_vectors = self.vectors_.embed_words(words)
+        self.mean_ = uses @ word_vectors / max(uses.sum(), 1)
         self.dialect_directions_ = _dialect_directions(self.vectors_)
         self._fit_local(words, presence)
-        return self
+        return self._sum(words, word_vectors, presence)
 
     def transform(self, X: Texts) -> np.ndarray:
         """A row for each text. It is all zeros for a text with no content word."""
         check_is_fitted(self)
         words, presence = self._read(X)
-        shipped = presence @ (self.vectors_.embed_words(words) - self.mean_)
+        return self._sum(words, self.vectors_.embed_words(words), presence)
+
+    def _sum(
+        self, words: list[str], word_vectors: np.ndarray, presence: sparse.csr_array
+    ) -> np.ndarray:
+        shipped = presence @ (word_vectors - self.mean_)
         shipped -= shipped @ self.dialect_directions_.T @ self.dialect_directions_
-        rows = [self.rows_.get(word, self.rows_.get(strip_article(word), -1)) for word in words]
+        rows = [self.rows_.get(word if word in self.rows_ else strip_article(word), -1) for word in words]
         local = presence @ self.local_vectors_[rows]
         has_words = np.diff(presence.indptr)[:, None] > 0
         # The small constant keeps a text that is exactly average apart from an empty one.

@@ -22,7 +22,7 @@ from arabsent.topics.geometry import merge, unit
 from arabsent.topics.rake import Rake
 from arabsent.topics.sample import DistinctTexts
 
-_BATCH = 25_000
+_BATCH = 50_000
 _SPARSE_DIMENSIONS = 128
 _MOST_FLOODS = 8
 _TEXTS_A_FLOOD = 50
@@ -234,8 +234,11 @@ class TopicModel(ClusterMixin, TextEstimator):
     def _fit_embedding(self, texts: list[str], seed: int) -> np.ndarray:
         embedder = SubjectVectorizer(seed) if self.embedder is None else seeded(self.embedder, seed)
         self.embedder_, self.axes_ = embedder, None
-        embedder.fit(texts)
-        raw = embedder.transform(texts)
+        if self.embedder is None:
+            raw = embedder.fit_transform(texts)
+        else:
+            embedder.fit(texts)
+            raw = embedder.transform(texts)
         if sparse.issparse(raw):
             axes = randomized_svd(raw.astype(np.float32), _SPARSE_DIMENSIONS, random_state=seed)[2]
             self.axes_ = axes.astype(np.float32)
@@ -251,7 +254,10 @@ class TopicModel(ClusterMixin, TextEstimator):
     def _embed(self, texts: list[str]) -> np.ndarray:
         """Centred unit vectors, and zeros for a text of which the embedder makes nothing."""
         vectors = self._dense_unit(self.embedder_.transform(texts))
-        return unit(vectors - self.mean_) * (vectors.any(axis=1) & has_text(texts))[:, None]
+        is_known = vectors.any(axis=1)
+        if not isinstance(self.embedder_, SubjectVectorizer):  # Others embed even a bare link.
+            is_known &= has_text(texts)
+        return unit(vectors - self.mean_) * is_known[:, None]
 
     def _assign(self, texts: list[str], is_flood: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         labels, similarities = np.full(len(texts), -1), np.zeros(len(texts), np.float32)

@@ -14,7 +14,7 @@ from arabsent.topics.rake import Rake, topic_phrases
 from arabsent.topics.words import Words, without_blessings
 
 # Past this size the answers stop changing, so time stops growing too.
-_TEXTS_READ = 30_000
+_TEXTS_READ = 20_000
 _FLOOD_COPIES, _FLOOD_SHARE = 20, 0.005
 # Many people write a word or two alike without copying each other.
 _FLOOD_TERMS = 4

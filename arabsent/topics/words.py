@@ -134,7 +134,8 @@ def content_words(forms: Iterable[str], stop_words: frozenset[str]) -> list[str]
     return [
         form
         for form in forms
-        if form not in unwanted and form.isalnum() and len(set(filter(str.isalpha, form))) > 1
+        if form not in unwanted and form.isalnum()
+        if form.strip(form[0]) and (form.isalpha() or len(set(filter(str.isalpha, form))) > 1)
     ]
 
 
@@ -168,6 +169,13 @@ def _assign_terms(forms: list[str], stop_words: frozenset[str]) -> tuple[np.ndar
     return np.array(list(ids), dtype=object), np.array(terms, dtype=np.int32)
 
 
-def without_formulas(texts: list[str]) -> list[str]:
-    """Raw or normalised texts, with a full stop for each greeting, which suits any subject."""
-    return [_FORMULAS.sub(".", text) for text in texts]
+def without_formulas(normalised: list[str]) -> list[str]:
+    """Normalised texts, with a full stop for each greeting, which suits any subject."""
+    import pyarrow.compute
+
+    # Arrow finds the few texts that may hold one many times faster than `re` does.
+    may_hold = pyarrow.compute.match_substring_regex(
+        pyarrow.array(normalised, pyarrow.large_string()), pattern_of("formula")
+    )
+    pairs = zip(normalised, may_hold.to_numpy(zero_copy_only=False).tolist(), strict=True)
+    return [_FORMULAS.sub(".", text) if holds else text for text, holds in pairs]
