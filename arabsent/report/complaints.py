@@ -22,6 +22,7 @@ _QUOTES = 3
 _QUOTE_TOKENS = (4, 16)  # Enough to say something, and few enough to take in at a glance.
 _LONGEST_QUOTE = 30
 _USES_SPELLED = 300
+_WIDE = 50  # Remarks.
 _USUAL = 1 / 3
 _LEANING = 0.75  # A reason for blame is seldom given for praise of the same subject.
 
@@ -36,13 +37,16 @@ class Point(NamedTuple):
 def points(remarks: Remarks, texts: list[str], sign: int) -> list[Point]:
     """The points of blame (-1) or of praise (1), largest first.
 
-    A point is a subject with all that is said of it. The business as a whole is too wide for that,
-    so each of its reasons is a point, and a bare "it is bad" is none.
+    A point is a subject with all that is said of it. Where much is said of the business as a whole,
+    that is too wide, so each of its reasons is a point, and a bare "it is bad" is none.
     """
     side = _Side(remarks, texts, _own_reasons(remarks, sign))
     reasons = side.reasons
     groups = np.where(remarks.scores * sign > 0, remarks.subjects, 0).astype(np.int64)
-    is_whole = remarks.is_whole(remarks.subjects)
+    is_wide = np.bincount(groups, minlength=len(remarks.vocabulary.names)) >= _WIDE
+    is_whole = remarks.is_whole(remarks.subjects) & is_wide[remarks.subjects] | (
+        remarks.subjects == 0
+    )
     groups[is_whole] = 0
     telling = np.flatnonzero(is_whole[reasons.clauses] & ~reasons.is_vague)
     keys = reasons.keys[telling]
@@ -128,22 +132,21 @@ class _Side:
             {"words": self._wording(given, key), "posts": len(posts)} for key, posts in shown
         ]
         main = [r for r in reasons[:_REASONS_IN_A_NAME] if r["posts"] > reasons[0]["posts"] / 12]
-        words = [reason["words"] for reason in main] or self._verdict(given)
+        words = [reason["words"] for reason in main] or self._verdict()
         comma = ", " if "".join(words).isascii() else "، "
         return {
             "name": ": ".join(filter(None, [subject, comma.join(words)])),
             "subject": subject or None,
             "reasons": reasons,
-            "quotes": self._quotes(clauses, given, [key for key, _ in shown]),
+            "quotes": self._quotes(clauses, named, given, [key for key, _ in shown]),
         }
 
-    def _verdict(self, given: Reasons) -> list[str]:
+    def _verdict(self) -> list[str]:
         """Where each post finds another fault, the file's usual word for what all of them mean."""
         every = self.reasons
         posts = self.remarks.texts[every.clauses[every.is_vague]]
-        usual = [key for key, _ in _largest(every.keys[every.is_vague], posts, _REASONS_SHOWN)]
-        own = [key for key in usual if key in given.keys]
-        return [self._wording(given if own else every, key) for key in (own or usual)[:1]]
+        usual = _largest(every.keys[every.is_vague], posts, 1)
+        return [self._wording(every, key) for key, _ in usual]
 
     def _commonest(self, starts: np.ndarray, ends: np.ndarray, is_subject: bool = False) -> str:
         """The usual spelling of some spans. A subject is best with its article and nothing else."""
@@ -170,13 +173,17 @@ class _Side:
             starts, ends = starts[following == uses.argmax()], ends[following == uses.argmax()] + 1
         return self._commonest(starts, ends)
 
-    def _quotes(self, clauses: np.ndarray, given: Reasons, keys: list[int]) -> list[str]:
+    def _quotes(
+        self, clauses: np.ndarray, named: np.ndarray, given: Reasons, keys: list[int]
+    ) -> list[str]:
         """The plainest remarks, from different posts, with one for each of the main reasons."""
         remarks = self.remarks
         lengths = remarks.ends[clauses] - remarks.starts[clauses]
         subjects = remarks.subject_starts[clauses]
         merit = remarks.agreement[clauses] + np.minimum(abs(remarks.scores[clauses]), 3)
-        merit += 4 * (subjects >= 0) - 0.3 * (subjects - remarks.starts[clauses]).clip(0, 10)
+        merit += 4 * np.isin(clauses, named) - 0.3 * (subjects - remarks.starts[clauses]).clip(
+            0, 10
+        )
         merit -= 0.5 * (_QUOTE_TOKENS[0] - lengths).clip(0) + 0.5 * (
             lengths - _QUOTE_TOKENS[1]
         ).clip(0)

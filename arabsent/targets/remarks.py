@@ -40,7 +40,8 @@ class Part(NamedTuple):
     entries: np.ndarray  # By word.
     is_negated: np.ndarray
     tokens: np.ndarray
-    forces: np.ndarray  # By token: the sign of the judgement that it is in; doubled in an idiom.
+    forces: np.ndarray  # By token: the sign of the judgement that it is in; doubled in a saying.
+    in_idiom: np.ndarray  # By token: whether it only completes one, as in خسارة فلوس.
     starts: np.ndarray  # By clause.
     ends: np.ndarray
     gaps: np.ndarray
@@ -58,6 +59,8 @@ class Part(NamedTuple):
         steps = np.zeros(len(found.tokens.sequence) + 1, np.int8)
         steps[judged["start"]] += signs.astype(np.int8)
         steps[judged["end"]] -= signs.astype(np.int8)
+        in_idiom = np.zeros(len(steps) - 1, bool)
+        in_idiom[judged["start"][lengths == 2] + 1] = True
         # The context may tip a clause that is an item of a list, but not one that says otherwise.
         own = np.where(feelings.has_opinion, feelings.odds + clauses.forces, 0)
         is_item = clauses.ends - clauses.starts <= 2
@@ -68,6 +71,7 @@ class Part(NamedTuple):
             found.words[:, NEGATED] > 0,
             found.tokens.sequence.astype(np.int32),
             steps.cumsum(dtype=np.int8)[:-1],
+            in_idiom,
             clauses.starts,
             clauses.ends,
             clauses.gaps,
@@ -213,16 +217,13 @@ def _named_subjects(
 ) -> np.ndarray:
     """The token of each clause's subject: its first noun, if it can be one with no preposition."""
     nouns = np.flatnonzero(((kinds == SUBJECT) | (kinds == WHOLE)) & (abs(whole.forces) < 2))
+    nouns = nouns[~whole.in_idiom[nouns] | words.is_absence[whole.tokens[nouns - 1]]]
     before = whole.tokens[nouns - 1]
-    is_oblique = words.is_oblique[whole.tokens[nouns]] | (
-        words.is_oblique[before] & (words.kinds[before] == FILLER)
-    )
-    # In "slow in payment" the noun is what is blamed, and in "heavy on the skin" it is not.
-    is_blamed = (whole.forces[nouns - 2] != 0) | (whole.forces[nouns - 1] != 0)
-    is_blamed &= words.is_absence[before] | (kinds[nouns - 1] != FILLER)
-    is_blamed |= np.array([stem in synonyms() for stem in words.stems], bool)[whole.tokens[nouns]]
+    is_oblique = words.is_oblique[whole.tokens[nouns]] | words.governs[before]
+    # In "heavy on the skin" and "burns the skin", the skin is not what is blamed.
+    is_listed = np.array([stem in synonyms() for stem in words.stems], bool)[whole.tokens[nouns]]
     starts = np.full(len(whole.starts), NONE)
-    for chosen in (nouns[is_oblique & is_blamed], nouns[~is_oblique]):
+    for chosen in (nouns[is_oblique & is_listed], nouns[~is_oblique]):
         firsts = chosen[np.diff(holders[chosen], prepend=-1) > 0]
         starts[holders[firsts]] = firsts
     return starts
@@ -269,7 +270,8 @@ def _reasons(
     is_reason = is_judged | is_negated | is_predicate | (kind == FAULT)
     # "Please answer" is no fault, though "nobody answers" is.
     meaning = ((kind == VIRTUE).astype(int) - (kind == FAULT)) * np.where(is_negated, -1, 1)
-    is_reason &= (force >= 0) & (force < 2) & (meaning * sign >= 0)
+    is_reason &= (force >= 0) & (meaning * sign >= 0)
+    is_reason &= (force < 2) | (meaning != 0)  # Most words of a saying mean nothing alone.
     columns = (
         clauses,
         2 * meanings[places] + is_negated,

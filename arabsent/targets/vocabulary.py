@@ -13,7 +13,7 @@ from typing import Self
 import numpy as np
 
 from arabsent.lexicon.entries import Entry
-from arabsent.lexicon.synonyms import FILLER, QUALITY, SUBJECT, VAGUE, synonyms
+from arabsent.lexicon.synonyms import FILLER, QUALITY, SUBJECT, VAGUE, WHOLE, synonyms
 from arabsent.text.normalizing import normalize
 from arabsent.text.particles import strip_article, whole_words
 from arabsent.text.privacy import has_long_number
@@ -42,7 +42,8 @@ class Vocabulary:
     stems: list[str]
     is_definite: np.ndarray
     is_determined: np.ndarray  # By the article or by a pronoun.
-    is_oblique: np.ndarray  # Whether it is a preposition, or has one attached.
+    is_oblique: np.ndarray  # Whether it has a preposition attached.
+    governs: np.ndarray  # Whether it is a preposition or a verb, which an object follows.
     is_negated: np.ndarray  # By itself, as مبيشتغلش is.
     is_absence: np.ndarray  # Whether it can say that there is none of a thing, as بدون does.
     is_auxiliary: np.ndarray  # Whether a negator acts through it, as through يتم.
@@ -63,7 +64,7 @@ class Vocabulary:
             if not _PLACEHOLDER.fullmatch(spellings[word])
         ]
         kinds, meanings = np.full(len(forms), FILLER, np.int8), np.zeros(len(forms), np.int32)
-        is_definite, is_owned, is_oblique, is_negated = np.zeros((4, len(forms)), bool)
+        is_definite, is_owned, is_oblique, is_verb, is_negated = np.zeros((5, len(forms)), bool)
         is_preposition, is_absence, is_auxiliary = (
             _matching(kind, forms, read) for kind in ("preposition", "absence", "auxiliary")
         )
@@ -95,10 +96,11 @@ class Vocabulary:
             is_oblique[word] = form[0] in "بل" and stems[word][0] != form[0]
             is_owned[word] = stems[word] != bare and bool(_PRONOUN.search(bare))
             verb = _VERB.fullmatch(forms[word]) if kinds[word] > SUBJECT else None
+            is_verb[word] = bool(verb) and not form.startswith("ت")  # So do many nouns.
             is_negated[word] |= bool(verb and (verb["not"] or verb["sh"]))
         return cls(
             kinds, meanings, stems, is_definite, is_definite | is_owned,
-            is_oblique | is_preposition, is_negated, is_absence, is_auxiliary, names,
+            is_oblique, is_preposition | is_verb, is_negated, is_absence, is_auxiliary, names,
         )  # fmt: skip
 
 
@@ -133,11 +135,12 @@ def _meaning(bare: str, entry: Entry | None, nouns: set[str]) -> tuple[str, int,
     action = "ي" + (verb["stem"] or verb["negated_stem"]) if verb else ""
     # A noun in its own right is not read as another word with a particle: لحمة, بنكهة.
     is_plain = bare in nouns or bare in whole_words()
-    others = _singulars(bare) if is_plain else (*readings, action, _PERFECT.sub("", bare))
-    for stem in (bare, lemma, *others):
+    as_verb = () if is_plain else (action, _PERFECT.sub("", bare))
+    for stem in (bare, lemma, *(_singulars(bare) if is_plain else readings), *as_verb):
         if stem in listed:
-            is_alone = listed[stem].kind == FILLER
-            return "" if is_alone else listed[stem].name, listed[stem].kind, stem
+            name, kind, _ = listed[stem]
+            is_action = kind in (WHOLE, SUBJECT) and stem not in (bare, lemma, *readings)
+            return ("", FILLER, stem) if kind == FILLER or is_action else (name, kind, stem)
     if entry and entry.aspect and "verb" not in entry.forms:
         return lemma, SUBJECT, lemma
     if entry and (entry.score or entry.abuse):

@@ -33,7 +33,7 @@ class SubjectVectorizer(TransformerMixin, TextEstimator):
 
     The first is the shipped one, less the directions that tell dialects apart. The second comes
     from which words occur together in these texts (latent semantic analysis), and so knows their
-    names and events.
+    names and events. Words that only praise, blame or bless are left out.
     """
 
     def __init__(self, random_state: int = 0) -> None:
@@ -72,7 +72,10 @@ class SubjectVectorizer(TransformerMixin, TextEstimator):
     ) -> np.ndarray:
         shipped = presence @ (word_vectors - self.mean_)
         shipped -= shipped @ self.dialect_directions_.T @ self.dialect_directions_
-        rows = [self.rows_.get(word if word in self.rows_ else strip_article(word), -1) for word in words]
+        rows = [
+            self.rows_.get(word if word in self.rows_ else strip_article(word), -1)
+            for word in words
+        ]
         local = presence @ self.local_vectors_[rows]
         has_words = np.diff(presence.indptr)[:, None] > 0
         # The small constant keeps a text that is exactly average apart from an empty one.

@@ -254,7 +254,7 @@ class TopicModel(ClusterMixin, TextEstimator):
     def _embed(self, texts: list[str]) -> np.ndarray:
         """Centred unit vectors, and zeros for a text of which the embedder makes nothing."""
         vectors = self._dense_unit(self.embedder_.transform(texts))
-        is_known = vectors.any(axis=1)
+        is_known = np.asarray(vectors.any(axis=1))
         if not isinstance(self.embedder_, SubjectVectorizer):  # Others embed even a bare link.
             is_known &= has_text(texts)
         return unit(vectors - self.mean_) * is_known[:, None]

@@ -12,10 +12,13 @@ from arabsent.atomic import atomic_write
 from arabsent.errors import ArabsentError
 from arabsent.jobs.result_formats import as_json, as_latex, as_markdown, as_table
 from arabsent.metrics.display import figure, interval
+from arabsent.metrics.scores import Scores
 from arabsent.tables import check_output, write_table
 from arabsent.tables.writing import output_format
 from arabsent.validation.results import Leaderboard, Result, leaderboards, means
 from arabsent.web.rendering import render
+
+_MISTAKES_SHOWN = 10
 
 
 def as_html(results: Sequence[Result]) -> str:
@@ -29,6 +32,7 @@ def as_html(results: Sequence[Result]) -> str:
         interval=interval,
         points=_points,
         axis=_axis,
+        mistakes=_mistakes,
     )
 
 
@@ -64,6 +68,17 @@ def write_results(results: Sequence[Result], path: str | os.PathLike[str]) -> No
 def _points(curve: np.ndarray) -> str:
     """A ROC curve as SVG points in a square of 100, whose origin is at the top."""
     return " ".join(f"{100 * x:.1f},{100 * (1 - y):.1f}" for x, y in curve)
+
+
+def _mistakes(scores: Scores) -> list[tuple[str, str, int]]:
+    """The largest cells of a confusion matrix that lie off its diagonal."""
+    cells = [
+        (true, predicted, int(count))
+        for true, row in zip(scores.labels, scores.confusion, strict=False)
+        for predicted, count in zip(scores.labels, row, strict=True)
+        if count and true != predicted
+    ]
+    return sorted(cells, key=lambda cell: -cell[2])[:_MISTAKES_SHOWN]
 
 
 def _axis(board: Leaderboard) -> tuple[int, int]:

@@ -22,6 +22,41 @@ def browser():
         browser.close()
 
 
+# What is cut off, sticks out of its cell or of the page, or is too small to read.
+FAULTS = """() => {
+  const faults = [], width = document.documentElement.clientWidth;
+  for (const element of document.body.querySelectorAll('*')) {
+    const hasText = [...element.childNodes].some(n => n.nodeType == 3 && n.data.trim());
+    if (!element.checkVisibility() || element.closest('.scroll, title')) continue;
+    const box = element.getBoundingClientRect(), text = element.textContent.trim().slice(0, 30);
+    if (box.width && (box.left < -1 || box.right > width + 1)) faults.push('outside: ' + text);
+    if (element.matches('td, th, .card') && element.scrollWidth > element.clientWidth + 1)
+      faults.push('cut: ' + text);
+    const matrix = element.getScreenCTM?.(), scale = matrix ? Math.hypot(matrix.a, matrix.b) : 1;
+    const points = 0.75 * scale * parseFloat(getComputedStyle(element).fontSize);
+    if (hasText && points < 8) faults.push(points + ' pt: ' + text);
+  }
+  return faults;
+}"""
+A4_WIDTH = 703  # In pixels, between the margins. Anything wider makes a browser shrink the print.
+
+
+@pytest.fixture(params=[390, 768, 1280, "print"])
+def layout_faults(page, request):
+    """A function that opens a page at one width, or for print, and lists its faults."""
+
+    def measure(path):
+        prints = request.param == "print"
+        page.set_viewport_size({"width": A4_WIDTH if prints else request.param, "height": 800})
+        page.emulate_media(media="print" if prints else "screen")
+        page.goto(path.as_uri())
+        page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
+        page.evaluate("document.fonts.ready")
+        return page.evaluate(FAULTS)
+
+    return measure
+
+
 @pytest.fixture
 def page(browser):
     """A tab that fails its test on a script error, a dialog, or a request to anywhere else."""

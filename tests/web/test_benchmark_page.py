@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from arabsent.metrics.scores import score
 from arabsent.validation.results import Result
@@ -28,3 +29,32 @@ def test_the_page_draws_curves_and_matrices_and_keeps_labels_as_text(page, tmp_p
 
     page.set_viewport_size({"width": 375, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+@pytest.fixture(scope="module")
+def crowded(tmp_path_factory):
+    """A page of long names, with three, six and twenty classes."""
+    random, results = np.random.default_rng(0), []
+    for count in (3, 6, 20):
+        labels = np.array([f"customer service {number}" for number in range(count)])
+        true, shares = random.choice(labels, 12_000), random.dirichlet([1] * count, 12_000)
+        scores = score(true, np.sort(labels)[shares.argmax(axis=1)], shares)
+        for name in ("default", "stemmed ngrams + lexicon, oversampled, logistic regression"):
+            results.append(Result(f"{count} classes", name, "5 folds", scores, 9, 123.4, 1.2e6))
+    path = tmp_path_factory.mktemp("page") / "results.html"
+    write_results(results, path)
+    return path
+
+
+def test_nothing_is_cut_or_too_small_at_any_width_or_in_print(crowded, layout_faults):
+    assert layout_faults(crowded) == []
+
+
+def test_in_print_a_heading_stays_with_its_charts_and_no_matrix_overflows(page, crowded):
+    page.goto(crowded.as_uri())
+    page.emulate_media(media="print")
+    assert (
+        page.evaluate("getComputedStyle(document.querySelector('details')).breakInside") == "avoid"
+    )
+    assert page.locator(".scroll:visible").count() == 0
+    assert page.locator("#test-3 .mistakes:visible").first.locator("tbody tr").count() == 10

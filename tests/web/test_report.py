@@ -264,3 +264,33 @@ def test_in_a_browser_the_page_shows_its_figures_and_prints(page, report, tmp_pa
     assert all(page.locator(link).count() == 1 for link in set(links))
     page.emulate_media(media="print")
     assert page.is_hidden("nav") and page.is_visible("#timeline .chart.volume")
+
+
+@pytest.fixture(scope="module")
+def crowded_pages(tmp_path_factory):
+    """In both languages, with eight large groups and two small ones."""
+    posts = made_up_posts(1500)
+    cities = [f"Governorate {n % 8}" if n > 5 else f"Village {n % 2}" for n in range(len(posts))]
+    report = build_report(posts.with_columns({"city": cities}), by=["city"])
+    folder = tmp_path_factory.mktemp("pages")
+    for language in ("en", "ar"):
+        write_report(report, folder / f"{language}.html", language=language)
+    return folder
+
+
+@pytest.mark.parametrize("language", ["en", "ar"])
+def test_nothing_is_cut_or_too_small_at_any_width_or_in_print(
+    crowded_pages, layout_faults, language
+):
+    assert layout_faults(crowded_pages / f"{language}.html") == []
+
+
+def test_the_page_opens_with_complaints_and_states_what_it_shows(page, crowded_pages):
+    page.goto((crowded_pages / "en.html").as_uri())
+    assert page.locator("section").first.get_attribute("id") == "complaints"
+    assert page.locator(".point").first.bounding_box()["y"] < 400
+    assert page.inner_text(".peak").split(" · ")[1] in page.inner_text("#timeline .note")
+    assert "Village 0 (3) · Village 1 (3)" in page.inner_text("#by-1 .caveat")
+    assert "Theme" not in page.inner_text("#topics")
+    page.goto((crowded_pages / "ar.html").as_uri())
+    assert re.findall("[A-Za-z]+", page.inner_text("footer")) == ["arabsent"]
