@@ -62,7 +62,7 @@ def polarity(folder: str, model: str, split: str) -> None:
         whole, shipped, left_out = (
             np.asarray(labels) == rows.label.to_numpy()
             for labels in (
-                feeler.model.ask(rows.text.tolist()).labels,
+                labels_of(feeler.ask(rows.text.tolist(), None)[0]),
                 arabsent.judge_targets(rows.text, targets, model),
                 labels_of(target_scores(feelings, targets, feelings.scores(weights))),
             )
