@@ -14,19 +14,24 @@ Texts = Iterable[Any]
 
 def as_texts(texts: Texts) -> list[str]:
     """Read a list, an array, or a pandas or Polars column. A missing value becomes `""`."""
+    return measured_texts(texts)[0]
+
+
+def measured_texts(texts: Texts) -> tuple[list[str], np.ndarray]:
+    """As `as_texts`, with the length of each."""
     rows = texts if type(texts) is list else _as_list(texts)
     if not set(map(type, rows)) <= {str}:
         rows = [_as_text(row) for row in rows]
-    if rows and max(map(len, rows)) > MAX_TEXT_CHARACTERS:
-        position = max(range(len(rows)), key=lambda row: len(rows[row]))
+    lengths = np.fromiter(map(len, rows), np.int64, len(rows))
+    if rows and lengths[position := lengths.argmax()] > MAX_TEXT_CHARACTERS:
         raise ArabsentError(
             "Text {row:,} has {longest:,} characters; the limit is {limit:,}.",
             "text_too_long",
-            row=position + 1,
-            longest=len(rows[position]),
+            row=int(position) + 1,
+            longest=int(lengths[position]),
             limit=MAX_TEXT_CHARACTERS,
         )
-    return rows
+    return rows, lengths
 
 
 def one_or_several(given: Any) -> list[Any]:

@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from arabsent.compiled import helper, kernel
+from arabsent.compiled import helper, inlined, kernel
 
 MISSING = -1
 _LOW = np.uint64(0xFFFFFFFF)
 _HALF = np.uint64(32)
 _ONE = np.uint64(1)
+_ZERO = np.uint64(0)
+NEARBY = 4  # Slots. Nine look-ups in ten end among so many.
 
 
 class KeyIndex:
@@ -72,6 +74,19 @@ def _probe(slots: np.ndarray, key: np.uint64) -> np.uint64:
 def find_row(slots: np.ndarray, key: np.uint64) -> np.int64:
     """A key's row, or `MISSING`."""
     return np.int64(slots[_probe(slots, key)] & _LOW) - 1
+
+
+@inlined
+def find_short_key(slots: np.ndarray, key: np.uint64) -> np.int64:
+    """`find_row` for a key of 32 bits, with hardly a branch: a hit cannot be predicted."""
+    mask, found, is_crowded = np.uint64(len(slots) - 1), _ZERO, True
+    for step in range(NEARBY):
+        slot = slots[(key + np.uint64(step)) & mask]
+        found |= slot * np.uint64(slot >> _HALF == key)
+        is_crowded &= slot != _ZERO
+    if is_crowded & (found == _ZERO):
+        return find_row(slots, key)
+    return np.int64(found & _LOW) - 1
 
 
 @kernel

@@ -5,8 +5,8 @@ Saved models rely on what these do. A change in behaviour needs a new `FEATURISE
 
 import numpy as np
 
-from arabsent.compiled import helper, kernel, prefetch
-from arabsent.features.key_index import MISSING, find_row
+from arabsent.compiled import helper, inlined, kernel, prefetch
+from arabsent.features.key_index import MISSING, NEARBY, find_short_key
 from arabsent.features.ngram_kernel import character_keys, joined_key, word_keys
 from arabsent.text.characters import DIGIT, MARK
 
@@ -28,7 +28,7 @@ def _contexts(
         keys[size] = joined_key(words[word - 1], words[word]) & KEPT_BITS
         owners[size, 0], owners[size, 1] = word - 1, word
         size += 1
-        if find_row(negators, words[word - 1] & KEPT_BITS) != MISSING:
+        if find_short_key(negators, words[word - 1] & KEPT_BITS) != MISSING:
             negator = word - 1
         if word - negator <= NEGATION_SCOPE:
             keys[size] = joined_key(_NEGATED, words[word]) & KEPT_BITS
@@ -59,16 +59,51 @@ def _add(total: np.ndarray, target: int, values: np.ndarray, row: int, share: np
         total[np.uint64(target), column] += values[np.uint64(row), column] * share
 
 
+@inlined
+def _add_found(
+    total: np.ndarray, target: int, values: np.ndarray, rows: np.ndarray, first: int, end: int
+) -> bool:
+    """Add those of some rows that were found, if any. They are closed up first, with no branch."""
+    last = first
+    for number in range(np.uint64(first), np.uint64(end)):
+        row = rows[np.uint64(last)] = rows[number]
+        last += row != MISSING
+    for number in range(np.uint64(first), np.uint64(last)):
+        _add(total, target, values, rows[number], np.float32(1))
+    return last > first
+
+
+@inlined
+def _ask_for(slots: np.ndarray, keys: np.ndarray, first: int, end: int) -> None:
+    mask = np.uint64(len(slots) - 1)
+    for number in range(np.uint64(first), np.uint64(end)):
+        prefetch(slots, keys[number] & mask)
+        prefetch(slots, (keys[number] + np.uint64(NEARBY - 1)) & mask)
+
+
+@inlined
+def _read_rows(
+    slots: np.ndarray, values: np.ndarray, keys: np.ndarray, rows: np.ndarray, first: int, end: int
+) -> None:
+    for number in range(np.uint64(first), np.uint64(end)):
+        rows[number] = find_short_key(slots, keys[number] & KEPT_BITS)
+        prefetch(values, rows[number] * values.shape[1])
+
+
 @helper
-def _find_rows(
+def find_rows(
     slots: np.ndarray, values: np.ndarray, keys: np.ndarray, rows: np.ndarray, first: int, end: int
 ) -> None:
     """The table is larger than the cache, so ask for all that is needed before reading any."""
-    for number in range(np.uint64(first), np.uint64(end)):
-        prefetch(slots, keys[number] & np.uint64(len(slots) - 1))
-    for number in range(np.uint64(first), np.uint64(end)):
-        rows[number] = find_row(slots, keys[number] & KEPT_BITS)
-        prefetch(values, rows[number] * values.shape[1])
+    _ask_for(slots, keys, first, end)
+    _read_rows(slots, values, keys, rows, first, end)
+
+
+@helper
+def letters_in(cells: np.ndarray, starts: np.ndarray, word: int) -> int:
+    """A word's length, or nothing for a number, an emoji or a mark of punctuation."""
+    cell = cells[starts[word]]
+    return (starts[word + 1] - 1 - starts[word]) * (cell & MARK != 0) * (cell & DIGIT == 0)
 
 
 @kernel
@@ -97,37 +132,33 @@ def sum_terms(
     for text in range(len(ends)):
         # `keys` takes the words, then the pairs and negated words, then the unknown words' pieces.
         words = word_keys(cells, ends[text - 1] + 1 if text else 0, ends[text], keys, starts)
+        _ask_for(slots, keys, 0, words)  # Each is asked for well before it is read.
         terms = size = words + _contexts(keys, words, negators, keys[words:], owners[words:])
-        _find_rows(slots, values, keys, rows, 0, terms)
+        _ask_for(slots, keys, words, terms)
+        _read_rows(slots, values, keys, rows, 0, words)
         for word in range(words):
             if rows[word] == MISSING:
                 start, end = starts[word], starts[word + 1] - 1
                 owners[word, 0] = size
                 size = character_keys(cells, start, end, SHORTEST_PIECE, LONGEST_PIECE, keys, size)
                 owners[word, 1] = size
-        _find_rows(slots, values, keys, rows, terms, size)
+        _ask_for(slots, keys, terms, size)
+        _read_rows(slots, values, keys, rows, words, size)
 
-        for term in range(words, terms):
-            if rows[term] != MISSING and by_word:
+        if not by_word:
+            _add_found(sums, text, values, rows, words, terms)
+        for term in range(words, terms if by_word else 0):
+            if rows[term] != MISSING:
                 _add(sums, first_word + owners[term, 0], values, rows[term], half)
                 _add(sums, first_word + owners[term, 1], values, rows[term], half)
-            elif rows[term] != MISSING:
-                _add(sums, text, values, rows[term], whole)
         letters = unknown_letters = 0
         for word in range(words):
-            target, cell = first_word + word if by_word else text, cells[starts[word]]
-            length = (
-                (starts[word + 1] - 1 - starts[word]) * (cell & MARK != 0) * (cell & DIGIT == 0)
-            )
+            target, length = first_word + word if by_word else text, letters_in(cells, starts, word)
             letters += length
             if rows[word] != MISSING:
                 _add(sums, target, values, rows[word], whole)
-                continue
-            for piece in range(owners[word, 0], owners[word, 1]):
-                if rows[piece] != MISSING:
-                    _add(sums, target, values, rows[piece], whole)
-                    length = 0
-            unknown_letters += length
+            elif not _add_found(sums, target, values, rows, owners[word, 0], owners[word, 1]):
+                unknown_letters += length
         first_word += words
         lengths[text] = words
         unknown[text] = unknown_letters / max(letters, 1)

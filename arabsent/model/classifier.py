@@ -11,9 +11,9 @@ from sklearn.utils import check_random_state
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
-from arabsent.compiled import thread_limit
+from arabsent.compiled import in_threads, thread_limit
 from arabsent.errors import ArabsentError, Setting
-from arabsent.inputs import Texts, as_texts
+from arabsent.inputs import Texts, as_texts, measured_texts
 from arabsent.labels.encoding import (
     check_class_count,
     checked_ratings,
@@ -25,7 +25,7 @@ from arabsent.labels.encoding import (
 from arabsent.model.explaining import Weighted, explain, strongest, word_margins
 from arabsent.model.scorer import Scorer, TextScorer
 from arabsent.text.base import TextEstimator
-from arabsent.text.normalizing import CHUNK_TEXTS, Tokens, has_text, map_tokens
+from arabsent.text.normalizing import Tokens, chunks_of, has_text, map_tokens, tokenize
 from arabsent.text.privacy import has_long_number
 
 if TYPE_CHECKING:
@@ -33,6 +33,11 @@ if TYPE_CHECKING:
     from arabsent.model.knowledge import Knowledge
 
 _KEPT_WORDS = 500  # For each class, so that `top_words` works on a loaded model.
+
+
+def _joined(chunks: Iterable[np.ndarray]) -> np.ndarray:
+    first, *others = chunks
+    return np.concatenate([first, *others]) if others else first
 
 
 class ArabicClassifier(ClassifierMixin, TextEstimator):
@@ -178,7 +183,7 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
         With several labels a text, each has a probability of its own, and they need not add up.
         """
         scorer = self._scorer()
-        return np.vstack(list(map_tokens(scorer.probabilities, X, scorer.characters, self.n_jobs)))
+        return _joined(map_tokens(scorer.probabilities, X, scorer.characters, self.n_jobs))
 
     def predict(self, X: Texts) -> Any:
         """An array of each text's label. With several labels a text, a list of lists."""
@@ -202,7 +207,7 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
         favoured = probabilities * self._scorer().favour
         if self.several_labels_:
             return favoured > 1 - probabilities
-        if (ratings := self.ratings_) is not None:
+        if self.ordered and (ratings := self.ratings_) is not None:
             order = ratings.argsort()
             below = favoured[:, order].cumsum(axis=1)
             return order[(below >= below[:, -1:] / 2).argmax(axis=1)]
@@ -224,16 +229,21 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
         A pair's weight is shared between its two words. `top=None` gives every word, and
         `towards` names for each text a label to explain in place of its own.
         """
-        scorer, texts = self._scorer(), as_texts(X)
-        chosen = self._chosen(texts) if towards is None else self._places(towards, len(texts))
-        if chosen.ndim == 1:
-            contrasts = self._contrasts()[chosen]
-        else:  # Towards all of a text's labels, or against every label if it has none.
-            contrasts = np.where(chosen.any(axis=1, keepdims=True), chosen, -1 / chosen.shape[1])
-        parts = (slice(start, start + CHUNK_TEXTS) for start in range(0, len(texts), CHUNK_TEXTS))
-        return [
-            words for part in parts for words in explain(scorer, texts[part], contrasts[part], top)
-        ]
+        scorer, (texts, lengths) = self._scorer(), measured_texts(X)
+        asked = None if towards is None else self._places(towards, len(texts))
+
+        def explain_part(part: slice) -> list[Weighted]:
+            tokens = tokenize(texts[part], scorer.characters)
+            chosen = self.choose(scorer.probabilities(tokens)) if asked is None else asked[part]
+            if chosen.ndim == 1:
+                contrasts = self._contrasts()[chosen]
+            else:  # Towards all of a text's labels, or against every label if it has none.
+                has_any = chosen.any(axis=1, keepdims=True)
+                contrasts = np.where(has_any, chosen, -1 / chosen.shape[1])
+            return explain(scorer, texts[part], tokens, contrasts, top)
+
+        parts = in_threads(explain_part, chunks_of(lengths), self.n_jobs)
+        return [words for part in parts for words in part]
 
     def top_words(self, n: int = 20) -> dict[Any, Weighted]:
         """Each class's strongest words (at most 500), as (normalised word, weight)."""
@@ -281,7 +291,7 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
         def choose(tokens: Tokens) -> np.ndarray:
             return self.choose(scorer.probabilities(tokens))
 
-        return np.concatenate(list(map_tokens(choose, texts, scorer.characters, self.n_jobs)))
+        return _joined(map_tokens(choose, texts, scorer.characters, self.n_jobs))
 
     def _places(self, labels: Iterable[Any], count: int) -> np.ndarray:
         places = {label: place for place, label in enumerate(self.classes_.tolist())}

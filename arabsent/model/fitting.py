@@ -31,6 +31,8 @@ _VECTOR_SCALE = 2.0  # At 300 texts. The more there are, the more their own word
 _SCORE_SCALE = 0.6
 _BALANCING_POWER = 0.75
 _RATING_POWER = 0.2  # A plain median shuns rare ratings; this costs next to nothing in error.
+# Letters. The pieces of a pasted blob would outnumber, and outweigh, those of all the real words.
+_LONGEST_WORD = 200
 _FEW_TEXTS = 500  # Below this, a pair or a piece that occurs once is still worth a weight.
 _FOLDS = 4
 # Enough to blend and calibrate on, so a large fit needs fewer folds.
@@ -78,7 +80,9 @@ def fit_scorer(
     # What it starts from was learnt on tokens, and these must be cut in the same way.
     basis = knowledge.vectors if knowledge else vectors
     characters = tables_for(basis.characters.featuriser if basis else FEATURISER_VERSION)
-    chunks = list(map_tokens(lambda tokens: tokens, texts, characters, n_jobs))
+    chunks = list(
+        map_tokens(lambda tokens: tokens.shortened(_LONGEST_WORD), texts, characters, n_jobs)
+    )
     negator_keys = knowledge.scores.negators if knowledge else shipped_negators()
     terms = count_terms(chunks, negator_keys, min_count=1 if len(texts) < _FEW_TEXTS else 2)
     sources = _sources(chunks, vectors, knowledge)

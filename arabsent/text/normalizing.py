@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from arabsent.compiled import in_threads
-from arabsent.inputs import Texts, as_texts
-from arabsent.text.characters import CODE, CharacterTables, Steps, character_tables
+from arabsent.inputs import Texts, measured_texts
+from arabsent.text.characters import CODE, SPACE, CharacterTables, Steps, character_tables
 from arabsent.text.known_words import known_words
 from arabsent.text.normalizing_kernel import GROWTH, NEWLINE, normalize_codes
 
@@ -19,7 +19,9 @@ Result = TypeVar("Result")
 # Tables say which version they need: see `CharacterTables.featuriser`.
 FEATURISER_VERSION = 2
 # Enough to hide the cost of a call, and few enough to stay in the processor's cache.
-CHUNK_TEXTS = 2048
+CHUNK_CHARACTERS = 200_000
+_CHARACTERS_A_TEXT = 20  # What a text costs, however short it is.
+_CODE_POINT = np.dtype("<u4")
 
 
 class Tokens(NamedTuple):
@@ -33,6 +35,17 @@ class Tokens(NamedTuple):
         """The texts from `first` up to `end`."""
         start, ends = self.ends[first - 1] + 1 if first else 0, self.ends[first:end]
         return Tokens(self.cells[start : ends[-1] + 1], ends - start, self.has_text[first:end])
+
+    def shortened(self, longest: int) -> "Tokens":
+        """The same texts, with only the first letters of any word that is longer."""
+        breaks = np.flatnonzero(self.cells & CODE <= SPACE)
+        sizes = np.diff(breaks, prepend=-1)
+        if sizes.max(initial=0) <= longest + 1:
+            return self
+        kept = np.arange(len(self.cells)) <= np.repeat(breaks - sizes + longest, sizes)
+        kept[breaks] = True
+        cells = self.cells[kept]
+        return Tokens(cells, np.flatnonzero(cells == NEWLINE), self.has_text)
 
     def strings(self) -> list[str]:
         """The texts as Python strings."""
@@ -67,8 +80,11 @@ def tokens_of(normalised: Sequence[str]) -> Tokens:
 
 def code_points(texts: list[str]) -> tuple[np.ndarray, np.ndarray]:
     """Raw texts end to end, as compiled code reads them, and the length of each."""
-    codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), dtype="<u4")
-    return codes, np.fromiter(map(len, texts), dtype=np.int64, count=len(texts))
+    return _codes(texts), np.fromiter(map(len, texts), dtype=np.int64, count=len(texts))
+
+
+def _codes(texts: list[str]) -> np.ndarray:
+    return np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), _CODE_POINT)
 
 
 def tokenize(texts: list[str], tables: CharacterTables) -> Tokens:
@@ -80,11 +96,12 @@ def tokenize_codes(codes: np.ndarray, lengths: np.ndarray, tables: CharacterTabl
     """The same, for what `code_points` gives."""
     count = len(lengths)
     longest = int(lengths.max()) if count > 1 else len(codes)
-    folded, suspects = np.empty((2, GROWTH * longest + 2), dtype=np.int32)
-    ends, has_text = np.empty(count, dtype=np.int64), np.empty(count, dtype=np.bool_)
+    room = GROWTH * longest + 2
+    folded, suspects = np.empty(room, np.int32), np.empty(room, np.int32)
+    ends, has_text = np.empty(count, np.int64), np.empty(count, np.bool_)
     known = known_words()
     for growth in (2, GROWTH):  # Only a text full of ligatures needs the second try.
-        cells = np.empty(growth * len(codes) + 2 * count, dtype=np.int32)
+        cells = np.empty(growth * len(codes) + 2 * count, np.int32)
         size = normalize_codes(
             codes, lengths, *tables, known, folded, suspects, cells, ends, has_text
         )
@@ -100,12 +117,21 @@ def map_tokens(
     n_jobs: int | None = None,
 ) -> Iterator[Result]:
     """Normalise a chunk at a time on every core, and give each chunk to `work` while it is hot."""
-    rows = as_texts(texts)
+    rows, lengths = measured_texts(texts)
+    if len(rows) == 1:  # A server's usual call, where sharing out would be much of the time.
+        return iter([work(tokenize_codes(_codes(rows), lengths, tables))])
     return in_threads(
-        lambda start: work(tokenize(rows[start : start + CHUNK_TEXTS], tables)),
-        range(0, max(len(rows), 1), CHUNK_TEXTS),
+        lambda part: work(tokenize_codes(_codes(rows[part]), lengths[part], tables)),
+        chunks_of(lengths),
         n_jobs,
     )
+
+
+def chunks_of(lengths: np.ndarray) -> list[slice]:
+    """Parts of about equal work, so that a few long texts are shared out like many short ones."""
+    middles = np.cumsum(lengths + _CHARACTERS_A_TEXT) - lengths // 2
+    cuts = np.flatnonzero(np.diff(middles // CHUNK_CHARACTERS)) + 1
+    return [slice(*bounds) for bounds in pairwise([0, *cuts.tolist(), len(lengths)])]
 
 
 def normalize(texts: Texts, tables: CharacterTables | None = None) -> list[str]:

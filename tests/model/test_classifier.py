@@ -220,3 +220,13 @@ def test_several_models_share_normalising(model, example_rows):
     assert apart is None
     assert all((p == m.predict_proba(texts)).all() for p, m in zip(shared, models[1:], strict=True))
     assert judged.tolist() == [True] * (len(texts) - 1) + [False]
+
+
+def test_an_endless_word_adds_no_more_to_a_model_than_its_start(example_rows):
+    texts, labels = example_rows
+    word = "".join(np.random.default_rng(0).choice(list("بتثجحخدذرزسشصضطظعغفق"), 100_000))
+    whole, start = (
+        ArabicClassifier(knowledge=False).fit([*texts, f"{each} حلو"], [*labels, labels[0]])
+        for each in (word, word[:300])
+    )
+    assert np.array_equal(whole.predict_proba(texts), start.predict_proba(texts))

@@ -70,7 +70,7 @@ def test_tuning_lr_cv_searches_further():
 
 @pytest.mark.parametrize("classifier", ["default", "lr"])
 def test_one_job_starts_no_thread(classifier, example_rows, monkeypatch):
-    monkeypatch.setattr(normalizing, "CHUNK_TEXTS", 20)
+    monkeypatch.setattr(normalizing, "CHUNK_CHARACTERS", 1000)
     monkeypatch.setattr(threading.Thread, "start", lambda _: pytest.fail("A thread started."))
     model = arabsent.build_pipeline(classifier, n_jobs=1).fit(*example_rows)
     assert len(model.predict(example_rows[0])) == len(model.predict_proba(example_rows[0]))

@@ -1,5 +1,6 @@
 import dataclasses
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 from arabsent import ArabicNormalizer, ArabsentError
 from arabsent.limits import MAX_TEXT_CHARACTERS
 from arabsent.text.characters import Steps
-from arabsent.text.normalizing import has_text
+from arabsent.text.normalizing import chunks_of, has_text
 
 FAMILY = "👨\u200d👩\u200d👧"
 FRAGMENTS = [
@@ -119,3 +120,11 @@ def test_a_million_repeats_finish(unit):
 def test_a_text_past_the_limit_is_refused():
     with pytest.raises(ArabsentError, match="Text 2 has .* the limit"):
         ArabicNormalizer().transform(["حلو", "ا" * (MAX_TEXT_CHARACTERS + 1)])
+
+
+@pytest.mark.parametrize(
+    ("lengths", "sizes"), [([], [0]), ([80] * 3000, [2000, 1000]), ([900_000] * 3, [1, 1, 1])]
+)
+def test_texts_are_shared_out_by_their_length(lengths, sizes):
+    lengths = np.array(lengths, int)
+    assert [len(lengths[part]) for part in chunks_of(lengths)] == sizes
