@@ -45,7 +45,7 @@ def test_evaluate_follows(contrary, texts):
 
 def test_the_report_follows(contrary, texts):
     report = arabsent.build_report(arabsent.Table({"text": texts}))
-    assert report.about["without_text"] == 1
+    assert report.about["other_languages"] == 1
     assert report.tables["overall"][0]["positive"] == contrary.count("positive")
 
 
