@@ -128,9 +128,14 @@ class _Side:
         shown = [reason for reason in exact if len(reason[1]) >= len(clauses) / 50]
         if vague and (not shown or len(vague[0][1]) > 3 * len(shown[0][1])):
             shown = [*vague, *shown][:_REASONS_SHOWN]
-        reasons: list[Row] = [
-            {"words": self._wording(given, key), "posts": len(posts)} for key, posts in shown
-        ]
+        reasons: list[Row] = []
+        for reason, givers in shown:
+            wording = self._wording(given, reason)
+            # Two words of one phrase are one reason.
+            if not any(
+                earlier["words"] in wording or wording in earlier["words"] for earlier in reasons
+            ):
+                reasons.append({"words": wording, "posts": len(givers)})
         main = [r for r in reasons[:_REASONS_IN_A_NAME] if r["posts"] > reasons[0]["posts"] / 12]
         words = [reason["words"] for reason in main] or self._verdict()
         comma = ", " if "".join(words).isascii() else "، "

@@ -193,9 +193,11 @@ def _join_compounds(
     may_pair &= ~words.is_oblique[tokens[places + 1]]
     pairs, times = np.unique(codes[may_pair], return_counts=True)
     is_usual = times >= np.maximum(_COMPOUND_USES, _COMPOUND_SHARE * uses[pairs // len(spelled)])
-    # A verb has its usual object too.
+    # A verb has its usual object too, and a listed subject needs no second word.
     firsts = [spelled[first] for first in pairs // len(spelled)]
-    is_usual &= ~np.array([first.startswith(("ي", "بي", "بت")) for first in firsts], bool)
+    is_usual &= ~np.array(
+        [f.startswith(("ي", "بي", "بت")) or f in synonyms() for f in firsts], bool
+    )
     compounds = np.union1d(pairs[is_usual], known).astype(np.int64)
 
     names = [

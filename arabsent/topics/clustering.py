@@ -1,5 +1,6 @@
 """The reducing and clustering stages: from unit vectors to the centres of topics."""
 
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,8 @@ from sklearn.cluster import HDBSCAN, AgglomerativeClustering, KMeans
 from sklearn.utils.extmath import randomized_svd
 
 from arabsent.topics.geometry import group_sums, merge, refine, unit
+from arabsent.topics.keywords import rank_keywords
+from arabsent.topics.words import Words
 
 CLUSTERERS = ("kmeans", "hdbscan", "ward")
 
@@ -17,6 +20,7 @@ _DIMENSIONS = 48
 _DIMENSIONS_FOR_DENSITY = 12
 # Clusters whose centres have this cosine are one subject.
 _SAME_SUBJECT = 0.45
+_KEYWORDS, _SHARED_KEYWORDS = 10, 4  # So are those that share so many of their first keywords.
 _REFINING_ROUNDS = 8
 
 
@@ -39,6 +43,19 @@ def find_centres(
     similarity = _SAME_SUBJECT if takes_a_count and n_topics is None else np.inf
     centres = unit(group_sums(sums, merge(sums, n_topics or len(sums), similarity)))
     return refine(vectors, centres, _REFINING_ROUNDS if takes_a_count else 0)
+
+
+def join_alike_in_words(vectors: np.ndarray, centres: np.ndarray, words: Words) -> np.ndarray:
+    """Join topics that their keywords do not tell apart, or one subject would count as two."""
+    labels = np.unique((vectors @ centres.T).argmax(axis=1), return_inverse=True)[1]
+    while labels.max() > 0:
+        best = [set(terms) for terms in rank_keywords(words, labels, labels.max() + 1, _KEYWORDS)]
+        pairs = combinations(range(len(best)), 2)
+        shared, first, second = max((len(best[a] & best[b]), a, b) for a, b in pairs)
+        if shared < _SHARED_KEYWORDS:
+            break
+        labels = np.where(labels == second, first, labels - (labels > second))
+    return unit(group_sums(vectors, labels))
 
 
 def seeded(stage: Any, seed: int) -> Any:

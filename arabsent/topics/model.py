@@ -16,7 +16,7 @@ from arabsent.errors import ArabsentError, Setting
 from arabsent.inputs import Texts, as_texts
 from arabsent.text.base import TextEstimator
 from arabsent.text.normalizing import has_text
-from arabsent.topics.clustering import CLUSTERERS, find_centres, seeded
+from arabsent.topics.clustering import CLUSTERERS, find_centres, join_alike_in_words, seeded
 from arabsent.topics.embedding import SubjectVectorizer
 from arabsent.topics.geometry import merge, unit
 from arabsent.topics.rake import Rake
@@ -142,10 +142,13 @@ class TopicModel(ClusterMixin, TextEstimator):
         asked = None if self.n_topics == "auto" else int(self.n_topics)
         # At least one distinct text must remain, to make an ordinary topic of.
         floods = sample.floods[: min(asked // 4 if asked else _MOST_FLOODS, len(vectors) - 1)]
-        ordinary = vectors[~np.isin(rows, [flood[0] for flood in floods])]
+        is_ordinary = ~np.isin(rows, [flood[0] for flood in floods])
+        ordinary = vectors[is_ordinary]
         centres = find_centres(
             ordinary, asked and asked - len(floods), self.reducer, self.clusterer, seed
         )
+        if asked is None and self.clusterer in ("kmeans", "ward"):
+            centres = join_alike_in_words(ordinary, centres, sample.words.take(is_ordinary))
         members = ([texts[row] for row in flood[:_TEXTS_A_FLOOD]] for flood in floods)
         self.centres_ = unit(np.vstack([centres, *(self._embed(m).sum(axis=0) for m in members)]))
         is_flood = np.arange(len(self.centres_)) >= len(centres)

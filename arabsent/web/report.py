@@ -58,7 +58,7 @@ def render_report(report: "Report", language: str = "en", title: str | None = No
         "report/page.html",
         **report.tables,
         about=report.about,
-        findings=_findings(report.tables["topics"], report.tables["themes"]),
+        findings=_findings(report.tables["topics"]),
         round_up=_round_up,
         shares_over_time=_shares_over_time,
         enough=ENOUGH_POSTS,
@@ -69,21 +69,14 @@ def render_report(report: "Report", language: str = "en", title: str | None = No
     )
 
 
-def _findings(topics: list[Row], themes: list[Row]) -> dict[str, Row]:
+def _findings(topics: list[Row]) -> dict[str, Row]:
     """The topics that stand out, of those large enough to trust."""
     sound = [row for row in topics if row["posts"] >= ENOUGH_POSTS and row["name"]]
     sound = [row for row in sound if not row["is_flood"]]
     if len(sound) < 2:
         return {}
-    # A large subject is often split into several topics, so only its theme shows its size.
-    first_topics = {row["theme"]: row["topic"] for row in reversed(sound)}
-    whole = [
-        row | {"topic": first_topics[row["theme"]]}
-        for row in themes
-        if row["theme"] in first_topics
-    ]
     contests = {
-        "largest": (whole if len(whole) > 1 else sound, "posts", max),
+        "largest": (sound, "posts", max),
         "most_negative": ([row for row in sound if row["net_sentiment"] < 0], "net_sentiment", min),
         "most_positive": ([row for row in sound if row["net_sentiment"] > 0], "net_sentiment", max),
         "most_hateful": ([row for row in sound if row["hate"] >= _ENOUGH_HATE], "hate_share", max),

@@ -294,3 +294,12 @@ def test_the_page_opens_with_complaints_and_states_what_it_shows(page, crowded_p
     assert "Theme" not in page.inner_text("#topics")
     page.goto((crowded_pages / "ar.html").as_uri())
     assert re.findall("[A-Za-z]+", page.inner_text("footer")) == ["arabsent"]
+
+
+def test_a_subject_is_one_topic_so_the_most_discussed_is_the_largest():
+    posts = made_up_posts(2000)
+    topics = build_report(posts).tables["topics"]
+    subjects = Counter(posts.texts("subject"))
+    assert [row["posts"] for row in topics[:2]] == pytest.approx(
+        [subjects["food"], subjects["delivery"]], rel=0.1
+    )
