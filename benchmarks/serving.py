@@ -3,16 +3,19 @@
 python -m benchmarks.serving CORPORA [--seconds SECONDS]
 
 The clients share the machine with the server. The peer is stock behind a plain Starlette route.
+It also times how long one text waits while a long request for explanations is under way.
 """
 
 import argparse
 import asyncio
+import http.client
 import itertools
 import json
 import multiprocessing
 import re
 import socket
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -77,6 +80,40 @@ async def load(port: int, bodies: list[dict], seconds: float) -> str:
     )
 
 
+def ask(port: int, body: bytes) -> float:
+    """The seconds that one request takes."""
+    start, connection = time.perf_counter(), http.client.HTTPConnection(HOST, port)
+    connection.request("POST", "/api/predict", body)
+    with connection.getresponse() as answer:
+        answer.read()
+    connection.close()
+    if answer.status != 200:
+        raise SystemExit(f"The server answered {answer.status}.")
+    return time.perf_counter() - start
+
+
+def beside(port: int, texts: list[str]) -> str:
+    """One client asks about one text after another, while all of `texts` are being explained."""
+    long = json.dumps({"texts": texts, "explain": True}, ensure_ascii=False).encode()
+    short, waits = json.dumps({"texts": [texts[0][:100]]}).encode(), []
+    with ThreadPoolExecutor(1) as other_client:
+        pending = other_client.submit(ask, port, long)
+        while not pending.done():
+            waits.append(ask(port, short))
+            time.sleep(0.05)
+    return (
+        f"explained in {pending.result():5.1f} s; beside it, one text waited a median of "
+        f"{np.median(waits) * 1000:,.0f} ms, and at most {max(waits) * 1000:,.0f} ms"
+    )
+
+
+def long_requests(texts: list[str]) -> dict[str, list[str]]:
+    return {
+        "100,000 tweets": list(itertools.islice(itertools.cycle(texts), 100_000)),
+        "4 texts of 1,500,000 characters": [" ".join(texts)[:1_500_000]] * 4,
+    }
+
+
 def wait_for(port: int, server: multiprocessing.Process) -> None:
     while server.is_alive():
         try:
@@ -115,6 +152,9 @@ def main() -> None:
                 ]
                 figures = asyncio.run(load(port, bodies, arguments.seconds))
                 print(f"{target.__name__:5} {size:4} texts {fields!s:26} {figures}", flush=True)
+            if target is ours:
+                for name, batch in long_requests(texts).items():
+                    print(f"{name}: {beside(port, batch)}", flush=True)
         finally:
             server.terminate()
             server.join()
