@@ -200,13 +200,18 @@ class LoadedModel:
         """Its answers. `table` holds the rows' other columns, which some models read."""
         return ask_all([self], texts, table)[0]
 
-    def explain(self, texts: list[str], top: int = 5) -> list[Weighted]:
-        """The words that pushed each text's label, and how far; none if the model cannot say."""
+    def explain(
+        self, texts: list[str], top: int = 5, labels: list[Any] | None = None
+    ) -> list[Weighted]:
+        """The words that pushed each text's label, and how far; none if the model cannot say.
+
+        Given the `labels` that it answered with, it need not score the texts again.
+        """
         if not texts or not self.explains:
             return [[] for _ in texts]
         if self.estimator is not self._last_step:
             texts = self.estimator[:-1].transform(texts)
-        return self._last_step.explain(texts, top=top)
+        return self._last_step.explain(texts, top, None if self.several_labels else labels)
 
     def _rows(self, texts: list[str], table: "Table | None") -> Any:
         if not self.category_columns:

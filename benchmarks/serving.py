@@ -110,7 +110,7 @@ def beside(port: int, texts: list[str]) -> str:
 def long_requests(texts: list[str]) -> dict[str, list[str]]:
     return {
         "100,000 tweets": list(itertools.islice(itertools.cycle(texts), 100_000)),
-        "4 texts of 1,500,000 characters": [" ".join(texts)[:1_500_000]] * 4,
+        "4 texts of up to 1,500,000 characters": [" ".join(texts)[:1_500_000]] * 4,
     }
 
 

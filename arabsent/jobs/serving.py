@@ -189,15 +189,18 @@ def _cells(
         name: [None if cell != cell else cell for cell in cells.tolist()]  # JSON has no NaN.
         for name, cells in Labeller(models, probabilities=probabilities)(texts).items()
     }
-    for model in models:
-        if explain:
-            columns[f"{model.name}_explanation"] = [
-                [{"word": word, "push": round(push, 3)} for word, push in words]
-                if label is not None
-                else None
-                for words, label in zip(model.explain(texts), columns[model.name], strict=True)
-            ]
+    for model in models if explain else ():
+        columns[f"{model.name}_explanation"] = _explanations(model, texts, columns[model.name])
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def _explanations(model: LoadedModel, texts: list[str], labels: list[Any]) -> list[Any]:
+    rows = [row for row, label in enumerate(labels) if label is not None]
+    explained = model.explain([texts[row] for row in rows], labels=[labels[row] for row in rows])
+    cells: list[Any] = [None] * len(texts)
+    for row, words in zip(rows, explained, strict=True):
+        cells[row] = [{"word": word, "push": round(push, 3)} for word, push in words]
+    return cells
 
 
 def _stand_ins(models: list[LoadedModel]) -> dict[str, LoadedModel]:

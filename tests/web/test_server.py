@@ -45,6 +45,8 @@ def test_the_description_covers_an_explained_answer(client):
     body = json.dumps({"texts": [f"{GOOD} \ud83d\x00", ""], "explain": True})
     result, blank = client.post("/api/predict", content=body).json()["results"]
     assert result["sentiment_explanation"][0]["word"] in GOOD and blank["hate_explanation"] is None
+    (words,) = arabsent.load("sentiment").explain([f"{GOOD} \ud83d\x00"])
+    assert result["sentiment_explanation"] == [{"word": w, "push": round(p, 3)} for w, p in words]
     described = client.get("/openapi.json").json()["paths"]["/api/predict"]["post"]["responses"]
     schema = described["200"]["content"]["application/json"]["schema"]
     assert schema["properties"]["results"]["items"]["properties"].keys() == result.keys()

@@ -137,7 +137,7 @@ function choose({ id, value }) {
   const place = shaping.indexOf(id);
   const stays = (name) => place < 0 || shaping.slice(0, place).includes(name);
   // A column's name bears on which sheet or list is found, so the one on show must be held.
-  for (const name of ["sheet", "records"]) if (byId(name)?.value) chosen[name] ??= byId(name).value;
+  for (const name of ["sheet", "records"]) if (byId(name)?.value) chosen[name] ||= byId(name).value;
   chosen = { ...Object.fromEntries(Object.entries(chosen).filter(([name]) => stays(name))), [id]: value };
   showFile(false);
 }
