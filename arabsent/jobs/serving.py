@@ -61,13 +61,16 @@ class Preview:
     found : dict of str to Found
         How it was read, by the names of `Reading`.
     first : Table
-        Its first rows, whose explained labels are `results`.
+        Some rows from its start.
+    texts : list of str
+        Its first texts, whose explained labels are `results`.
     counts : dict of str to Counts
         For each model, over all of the `rows`.
     """
 
     found: dict[str, Found] = field(default_factory=dict)
     first: Table = field(default_factory=lambda: Table({}))
+    texts: list[str] = field(default_factory=list)
     results: list[Cells] = field(default_factory=list)
     rows: int = 0
     counts: dict[str, Counts] = field(default_factory=dict)
@@ -163,6 +166,7 @@ class Service:
         for batch in map(_Bound(), source):
             texts = batch.texts(column)
             preview.rows += len(texts)
+            preview.texts += texts[: _PREVIEW_ROWS - len(preview.texts)]
             asked = ask_all(list(self.models.values()), texts, batch)
             for counts, answers in zip(preview.counts.values(), asked, strict=True):
                 totals = zip(map(str, answers.classes), answers.counts.tolist(), strict=True)
@@ -171,7 +175,7 @@ class Service:
                 counts.unjudged.update(why_unjudged(unjudged))
         if all(counts.unjudged.total() == preview.rows for counts in preview.counts.values()):
             raise ArabsentError("No row has a text to judge.", "no_texts")
-        preview.results = self.label(preview.first.texts(column), explain=True)
+        preview.results = self.label(preview.texts, explain=True)
 
 
 def why_unjudged(texts: list[str]) -> list[str]:

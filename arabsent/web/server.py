@@ -93,9 +93,9 @@ def create_app(
     endpoints, page = _Endpoints(service, language), LivePage(service, language)
     return Starlette(
         routes=[
+            Route("/api/predict", endpoints.predict, methods=["POST"]),
             Route("/health", endpoints.health),
             Route("/openapi.json", endpoints.description),
-            Route("/api/predict", endpoints.predict, methods=["POST"]),
             Route("/api/file", endpoints.predict_file, methods=["POST"]),
             *page.routes,
         ],

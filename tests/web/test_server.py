@@ -146,3 +146,8 @@ def test_a_file_comes_back_as_a_workbook_or_a_report(client):
     answer = client.post("/api/file?name=a.csv&output=report&language=ar&by=city", content=content)
     assert 'lang="ar"' in answer.text and "Sidon" in answer.text and "a.csv" in answer.text
     assert client.post("/api/file?output=pdf", content=content).json()["setting"] == "output"
+
+
+def test_the_preview_shows_a_last_row_that_no_line_break_ends(client):
+    answer = client.post("/view/file?name=a.csv", content=f"id,text\n1,{GOOD}\n2,{BAD}".encode())
+    assert "Rows shown: 2 of 2." in answer.text
