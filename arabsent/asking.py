@@ -11,10 +11,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 import numpy as np
 
 from arabsent import tables
-from arabsent.classifiers.deciding import choose, last_step
-from arabsent.classifiers.thresholds import Thresholded
+from arabsent.classifiers.deciding import category_columns, choose, last_step
 from arabsent.errors import ArabsentError, Notice
-from arabsent.features.categories import category_columns, with_categories
+from arabsent.inputs import with_categories
 from arabsent.labels.several import joined
 from arabsent.model.classifier import predict_proba_together
 from arabsent.model.explaining import Weighted
@@ -68,7 +67,7 @@ class Answers(NamedTuple):
             classes, chosen = np.unique(np.ravel(classifier.predict(rows)), return_inverse=True)
         judged = np.ones(len(chosen), dtype=bool) if judged is None else judged
         last = last_step(classifier)
-        ratings, is_firm = getattr(last, "ratings_", None), isinstance(last, Thresholded)
+        ratings, is_firm = getattr(last, "ratings_", None), getattr(last, "is_firm", False)
         return cls(classes.tolist(), chosen, probabilities, judged, ratings, is_firm)
 
     @classmethod

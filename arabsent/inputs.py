@@ -1,7 +1,7 @@
 """Whatever holds the user's texts, as a list of strings."""
 
 import numbers
-from collections.abc import Iterable, Iterator, Mapping, Set, ValuesView
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set, ValuesView
 from typing import Any
 
 import numpy as np
@@ -32,6 +32,11 @@ def measured_texts(texts: Texts) -> tuple[list[str], np.ndarray]:
             limit=MAX_TEXT_CHARACTERS,
         )
     return rows, lengths
+
+
+def with_categories(texts: list[str], columns: Sequence[Sequence[str]]) -> Any:
+    """The input of a model that reads these categorical columns: just `texts` if there are none."""
+    return np.array([texts, *columns], dtype=object).T if columns else texts
 
 
 def one_or_several(given: Any) -> list[Any]:

@@ -1,4 +1,4 @@
-"""From any classifier's probabilities to its labels, without asking it twice."""
+"""What any classifier reads, and how its probabilities become labels without asking it twice."""
 
 from typing import Any
 
@@ -20,3 +20,11 @@ def choose(model: Any, rows: Any, probabilities: np.ndarray) -> np.ndarray:
     if hasattr(last, "response_method"):  # scikit-learn's own classifiers with a threshold.
         return np.searchsorted(model.classes_, model.predict(rows))
     return probabilities.argmax(axis=1)
+
+
+def category_columns(model: Any) -> tuple[str, ...]:
+    """The categorical columns that a model reads beside the text. Most read none."""
+    first = model.steps[0][1] if hasattr(model, "steps") else model
+    if hasattr(first, "estimator") and not hasattr(first, "columns"):  # As under a threshold.
+        return category_columns(first.estimator)
+    return tuple(first.columns) if getattr(first, "reads_categories", False) else ()

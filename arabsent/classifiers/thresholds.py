@@ -29,6 +29,8 @@ class Thresholded(Wrapper):
     threshold : float, default=0.5
     """
 
+    is_firm = True  # No regrouping of its classes may undo the user's choice.
+
     def __init__(self, estimator: Any, classes: Sequence[Any], threshold: float = 0.5) -> None:
         self.estimator = estimator
         self.classes = classes

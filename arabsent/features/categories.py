@@ -124,16 +124,3 @@ def split_categories(X: Any, wanted: Sequence[str]) -> tuple[list[str], list[lis
 def _category(cell: str) -> str:
     # One blank cell makes pandas turn a column of whole numbers into floats.
     return " ".join(cell.casefold().split()).removesuffix(".0")
-
-
-def category_columns(model: Any) -> tuple[str, ...]:
-    """The categorical columns that a model reads beside the text. Most read none."""
-    first = model.steps[0][1] if hasattr(model, "steps") else model
-    if hasattr(first, "estimator") and not hasattr(first, "columns"):  # As under a threshold.
-        return category_columns(first.estimator)
-    return tuple(first.columns) if getattr(first, "reads_categories", False) else ()
-
-
-def with_categories(texts: list[str], columns: Sequence[Sequence[str]]) -> Any:
-    """The input of a model that reads these categorical columns: just `texts` if there are none."""
-    return np.array([texts, *columns], dtype=object).T if columns else texts

@@ -10,13 +10,13 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.pipeline import Pipeline
 
 from arabsent.archive.shipped import cache_folder
+from arabsent.classifiers.deciding import category_columns
 from arabsent.classifiers.kernel_svm import check_kernel_rows
 from arabsent.corpus.catalogue import catalogue
 from arabsent.corpus.fetching import Folder, is_on_disk
 from arabsent.corpus.labels import NO_RULES, LabelRules
 from arabsent.corpus.loading import DatasetSource, load_datasets
 from arabsent.errors import ArabsentError, ArabsentWarning, Setting, settings
-from arabsent.features.categories import category_columns
 from arabsent.inputs import one_or_several
 from arabsent.pipelines.building import build_pipeline
 from arabsent.pipelines.spec import check_extras, grid

@@ -12,13 +12,13 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
+from arabsent.classifiers.deciding import category_columns
 from arabsent.classifiers.kernel_svm import check_kernel_rows, has_kernel_svm
 from arabsent.classifiers.tuning import tuned_settings
 from arabsent.corpus.dataset import Dataset, combine, read_dataset
 from arabsent.corpus.labels import NO_RULES, LabelRules
 from arabsent.errors import ArabsentError, ArabsentWarning, Notice, Setting, settings
-from arabsent.features.categories import category_columns, with_categories
-from arabsent.inputs import one_or_several
+from arabsent.inputs import one_or_several, with_categories
 from arabsent.jobs.evaluation import paths_among
 from arabsent.jobs.model_files import check_model_output
 from arabsent.jobs.result_rows import suspect_rows

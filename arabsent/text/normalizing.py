@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from arabsent.compiled import in_threads
-from arabsent.inputs import Texts, measured_texts
+from arabsent.inputs import Texts, as_texts, measured_texts
 from arabsent.text.characters import CODE, SPACE, CharacterTables, Steps, character_tables
 from arabsent.text.known_words import known_words
 from arabsent.text.normalizing_kernel import GROWTH, NEWLINE, normalize_codes
@@ -142,5 +142,7 @@ def normalize(texts: Texts, tables: CharacterTables | None = None) -> list[str]:
 
 def has_text(texts: Texts) -> np.ndarray:
     """Whether each text has anything to judge: a word or an emoji, not just a link or a number."""
+    if not (texts := as_texts(texts)):  # Then there is no need to work the tables out.
+        return np.zeros(0, bool)
     chunks = map_tokens(lambda tokens: tokens.has_text, texts, character_tables(Steps()))
     return np.concatenate(list(chunks))

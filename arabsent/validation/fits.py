@@ -15,10 +15,10 @@ from sklearn.pipeline import Pipeline
 
 from arabsent import __version__
 from arabsent.classifiers.categorical import WithCategories
-from arabsent.classifiers.deciding import last_step
+from arabsent.classifiers.deciding import category_columns, last_step
 from arabsent.classifiers.voting import Vote
 from arabsent.corpus.dataset import Dataset
-from arabsent.features.categories import category_columns, with_categories
+from arabsent.inputs import with_categories
 from arabsent.model.classifier import ArabicClassifier
 from arabsent.neural import is_neural
 from arabsent.running.resuming import file_stamp, fingerprint

@@ -10,7 +10,7 @@ from sklearn.svm import LinearSVC
 
 import arabsent
 from arabsent.cli import main
-from arabsent.features.categories import with_categories
+from arabsent.inputs import with_categories
 from arabsent.pipelines.building import build_pipeline
 from arabsent.tables import read_labelled, read_table
 

@@ -7,9 +7,9 @@ from sklearn.base import clone
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import Pipeline
 
-from arabsent.classifiers.deciding import choose
+from arabsent.classifiers.deciding import category_columns, choose
 from arabsent.errors import ArabsentError
-from arabsent.features.categories import category_columns, with_categories
+from arabsent.inputs import with_categories
 from arabsent.pipelines import names
 from arabsent.pipelines.building import build_pipeline
 

@@ -9,7 +9,7 @@ from sklearn.svm import LinearSVC
 import arabsent
 from arabsent.cli import main
 from arabsent.errors import ArabsentError
-from arabsent.features.categories import with_categories
+from arabsent.inputs import with_categories
 from arabsent.jobs.evaluation import evaluate
 from arabsent.pipelines.building import build_pipeline
 
