@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from typing import Any
 
 import numpy as np
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import column_or_1d
 
 from arabsent.errors import ArabsentError, Setting, listed
 from arabsent.inputs import is_missing
@@ -17,6 +15,10 @@ _COLLECTIONS = (list, tuple, Set, np.ndarray)
 
 def encode_labels(y: Iterable[Any]) -> tuple[np.ndarray, np.ndarray]:
     """The sorted classes, and each label's place among them."""
+    # Here, because restoring a model needs this module and not scikit-learn.
+    from sklearn.utils.multiclass import check_classification_targets
+    from sklearn.utils.validation import column_or_1d
+
     if y is None or isinstance(y, str):
         raise ArabsentError("Training requires y to be passed: one label for each text.")
     labels = column_or_1d(np.asarray(y if hasattr(y, "shape") else list(y), object), warn=True)
