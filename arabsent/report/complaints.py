@@ -7,22 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arabsent.lexicon.synonyms import FILLER
-from arabsent.report.posts import Row, excerpt, ratio
-from arabsent.targets.clauses import CONTRAST, UNMARKED
+from arabsent.report.posts import Row, ratio
+from arabsent.report.quotes import quotes
 from arabsent.targets.remarks import Reasons, Remarks
-from arabsent.targets.vocabulary import NEGATOR
-from arabsent.text.normalizing import normalize
-from arabsent.text.written import exact_span
 from arabsent.topics.keywords import FEWEST_TEXTS
 
 _MOST_ROWS = 30
 _REASONS_SHOWN, _REASONS_IN_A_NAME = 5, 2
-_QUOTES = 3
-_QUOTE_TOKENS = (4, 16)  # Enough to say something, and few enough to take in at a glance.
-_LONGEST_QUOTE = 30
 _USES_SPELLED = 300
-_WIDE = 50  # Remarks.
+_WIDE = 50  # Remarks on the business as a whole, from which its reasons recur.
 _USUAL = 1 / 3
 _LEANING = 0.75  # A reason for blame is seldom given for praise of the same subject.
 
@@ -44,9 +37,8 @@ def points(remarks: Remarks, texts: list[str], sign: int) -> list[Point]:
     reasons = side.reasons
     groups = np.where(remarks.scores * sign > 0, remarks.subjects, 0).astype(np.int64)
     is_wide = np.bincount(groups, minlength=len(remarks.vocabulary.names)) >= _WIDE
-    is_whole = remarks.is_whole(remarks.subjects) & is_wide[remarks.subjects] | (
-        remarks.subjects == 0
-    )
+    is_wide[0] = True  # No subject at all.
+    is_whole = remarks.is_whole(remarks.subjects) & is_wide[remarks.subjects]
     groups[is_whole] = 0
     telling = np.flatnonzero(is_whole[reasons.clauses] & ~reasons.is_vague)
     keys = reasons.keys[telling]
@@ -54,13 +46,11 @@ def points(remarks: Remarks, texts: list[str], sign: int) -> list[Point]:
     owners = _usual_subjects(remarks, reasons, is_whole)[reasons.keys[telling]]
     groups[reasons.clauses[telling]] = np.where(owners > 0, owners, -1 - reasons.keys[telling])
 
-    members = np.flatnonzero(groups)
+    members = np.flatnonzero(groups)  # A group is a subject, or below zero a reason.
     found = []
     for group, posts in _largest(groups[members], remarks.texts[members], _MOST_ROWS):
-        row = side.describe(groups == group, None if group > 0 else -1 - group)
-        found.append(
-            Point(row | {"posts": len(posts), "share": ratio(len(posts), len(texts))}, posts)
-        )
+        size = {"posts": len(posts), "share": ratio(len(posts), len(texts))}
+        found.append(Point(side.describe(groups == group, group) | size, posts))
     return found
 
 
@@ -95,7 +85,7 @@ def _own_reasons(remarks: Remarks, sign: int) -> Reasons:
     subjects = np.where(remarks.is_whole(remarks.subjects), 0, remarks.subjects)[reasons.clauses]
     pairs = np.unique(subjects.astype(np.int64) << 32 | reasons.keys, return_inverse=True)[1]
     leans = (np.bincount(pairs, is_own) >= _LEANING * np.bincount(pairs))[pairs]
-    return Reasons(*(column[is_own & leans] for column in reasons))
+    return reasons.take(is_own & leans)
 
 
 @dataclass(frozen=True)
@@ -106,45 +96,53 @@ class _Side:
     texts: list[str]
     reasons: Reasons
 
-    def describe(self, inside: np.ndarray, key: int | None) -> Row:
-        """Name and quote some clauses, which share a subject or else the reason with this key."""
+    def describe(self, inside: np.ndarray, group: int) -> Row:
+        """Name and quote the clauses of a group."""
         remarks, clauses = self.remarks, np.flatnonzero(inside)
-        given = Reasons(*(column[inside[self.reasons.clauses]] for column in self.reasons))
-        named = clauses[remarks.subject_starts[clauses] >= 0]
-        if key is not None:
-            given = Reasons(*(column[given.keys == key] for column in given))
-            named = np.intersect1d(named, given.clauses[given.is_close])
-        named = named[
-            remarks.subjects[named] == np.bincount(remarks.subjects[named], minlength=1).argmax()
-        ]
-        if key is not None and len(named) < max(FEWEST_TEXTS, len(clauses) / 6):
-            named = named[:0]
+        given = self.reasons.take(inside[self.reasons.clauses])
+        if group > 0:
+            named = np.flatnonzero((remarks.subjects == group) & (remarks.subject_starts >= 0))
+        else:
+            given = given.take(given.keys == -1 - group)
+            named = self._naming_the_business(given, len(clauses))
         subject = self._commonest(remarks.subject_starts[named], remarks.subject_ends[named], True)
 
-        posts = remarks.texts[given.clauses]
-        exact = list(_largest(given.keys[~given.is_vague], posts[~given.is_vague], _REASONS_SHOWN))
-        vague = list(_largest(given.keys[given.is_vague], posts[given.is_vague], 1))
-        # What one post in fifty says does not stand for the rest.
-        shown = [reason for reason in exact if len(reason[1]) >= len(clauses) / 50]
-        if vague and (not shown or len(vague[0][1]) > 3 * len(shown[0][1])):
-            shown = [*vague, *shown][:_REASONS_SHOWN]
-        reasons: list[Row] = []
-        for reason, givers in shown:
-            wording = self._wording(given, reason)
-            # Two words of one phrase are one reason.
-            if not any(
-                earlier["words"] in wording or wording in earlier["words"] for earlier in reasons
-            ):
-                reasons.append({"words": wording, "posts": len(givers)})
-        main = [r for r in reasons[:_REASONS_IN_A_NAME] if r["posts"] > reasons[0]["posts"] / 12]
-        words = [reason["words"] for reason in main] or self._verdict()
+        reasons = self._main_reasons(given, len(clauses))
+        leading = list(reasons.values())[:_REASONS_IN_A_NAME]
+        words = [row["words"] for row in leading if row["posts"] > leading[0]["posts"] / 12]
+        words = words or self._verdict()
         comma = ", " if "".join(words).isascii() else "، "
         return {
             "name": ": ".join(filter(None, [subject, comma.join(words)])),
             "subject": subject or None,
-            "reasons": reasons,
-            "quotes": self._quotes(clauses, named, given, [key for key, _ in shown]),
+            "reasons": list(reasons.values()),
+            "quotes": quotes(remarks, self.texts, clauses, given, list(reasons)),
         }
+
+    def _naming_the_business(self, given: Reasons, size: int) -> np.ndarray:
+        """The clauses that give a reason of one name for the business, if a fair share do."""
+        named = np.unique(given.clauses[given.is_close])
+        named = named[self.remarks.subject_starts[named] >= 0]
+        subjects = self.remarks.subjects[named]
+        named = named[subjects == np.bincount(subjects, minlength=1).argmax()]
+        return named if len(named) >= max(FEWEST_TEXTS, size / 6) else named[:0]
+
+    def _main_reasons(self, given: Reasons, size: int) -> dict[int, Row]:
+        """The commonest reasons by their keys. "Bad" leads only if it far outnumbers the rest."""
+        exact, vague = (
+            list(_largest(some.keys, self.remarks.texts[some.clauses], _REASONS_SHOWN))
+            for some in (given.take(~given.is_vague), given.take(given.is_vague))
+        )
+        # What one post in fifty says does not stand for the rest.
+        shown = [(key, posts) for key, posts in exact if len(posts) >= size / 50]
+        if vague and (not shown or len(vague[0][1]) > 3 * len(shown[0][1])):
+            shown = [vague[0], *shown][:_REASONS_SHOWN]
+        rows: dict[int, Row] = {}
+        for key, posts in shown:
+            words, earlier = self._wording(given, key), [row["words"] for row in rows.values()]
+            if not any(old in words or words in old for old in earlier):  # Parts of one phrase.
+                rows[key] = {"words": words, "posts": len(posts)}
+        return rows
 
     def _verdict(self) -> list[str]:
         """Where each post finds another fault, the file's usual word for what all of them mean."""
@@ -177,56 +175,3 @@ class _Side:
         if uses.max() >= max(FEWEST_TEXTS, 0.4 * len(starts)):
             starts, ends = starts[following == uses.argmax()], ends[following == uses.argmax()] + 1
         return self._commonest(starts, ends)
-
-    def _quotes(
-        self, clauses: np.ndarray, named: np.ndarray, given: Reasons, keys: list[int]
-    ) -> list[str]:
-        """The plainest remarks, from different posts, with one for each of the main reasons."""
-        remarks = self.remarks
-        lengths = remarks.ends[clauses] - remarks.starts[clauses]
-        subjects = remarks.subject_starts[clauses]
-        merit = remarks.agreement[clauses] + np.minimum(abs(remarks.scores[clauses]), 3)
-        merit += 4 * np.isin(clauses, named) - 0.3 * (subjects - remarks.starts[clauses]).clip(
-            0, 10
-        )
-        merit -= 0.5 * (_QUOTE_TOKENS[0] - lengths).clip(0) + 0.5 * (
-            lengths - _QUOTE_TOKENS[1]
-        ).clip(0)
-        merit += 2 * np.isin(clauses, given.clauses[given.is_close])
-        merit -= 6 * remarks.oddness[clauses]
-        order = np.argsort(-merit, kind="stable")
-        ranked, good = clauses[order], merit[order] > merit.max() - 3
-        by_reason = [given.clauses[given.keys == key] for key in keys]
-        leaders = [ranked[good & np.isin(ranked, own)][:_QUOTES].tolist() for own in by_reason]
-        candidates = [own[turn] for turn in range(_QUOTES) for own in leaders if turn < len(own)]
-        quotes: dict[str, str] = {}
-        quoted = set()
-        for clause in [*candidates, *ranked[: 20 * _QUOTES].tolist()]:
-            if len(quotes) < _QUOTES and remarks.texts[clause] not in quoted:
-                quoted.add(remarks.texts[clause])
-                quote = self._quote(clause)
-                quotes.setdefault(normalize([quote])[0], quote)
-        return list(quotes.values())
-
-    def _quote(self, clause: int) -> str:
-        """A clause as it was typed, and those after it that go on in the same vein."""
-        remarks, last = self.remarks, clause
-        start = max(remarks.starts[clause], remarks.subject_starts[clause] - _LONGEST_QUOTE // 2)
-        while (
-            last + 1 < len(remarks.starts)
-            and remarks.gaps[last + 1] < CONTRAST
-            and remarks.scores[last + 1] * remarks.scores[clause] > 0
-            and remarks.ends[last + 1] - start <= _QUOTE_TOKENS[1]
-        ):
-            last += 1
-        end, post = min(remarks.ends[last], start + _LONGEST_QUOTE), remarks.texts[clause]
-        is_cut = (
-            end < remarks.ends[last] or remarks.gaps[(last + 1) % len(remarks.gaps)] == UNMARKED
-        )
-        kinds = remarks.vocabulary.kinds
-        while is_cut and end > start + 2 and kinds[remarks.tokens[end - 1]] in (FILLER, NEGATOR):
-            end -= 1
-        first = remarks.starts[np.searchsorted(remarks.texts, post)]
-        tokens = remarks.spell(first, end + _LONGEST_QUOTE)
-        tokens = tokens[: tokens.index("")] if "" in tokens else tokens  # The end of the text.
-        return excerpt(exact_span(self.texts[post], tokens, start - first, end - first))

@@ -91,6 +91,10 @@ class Reasons(NamedTuple):
     is_vague: np.ndarray
     is_close: np.ndarray  # To a named subject.
 
+    def take(self, chosen: np.ndarray) -> "Reasons":
+        """Those that a mask marks."""
+        return Reasons(*(column[chosen] for column in self))
+
 
 @dataclass(frozen=True)
 class Remarks:
@@ -274,15 +278,8 @@ def _reasons(
     meaning = ((kind == VIRTUE).astype(int) - (kind == FAULT)) * np.where(is_negated, -1, 1)
     is_reason &= (force >= 0) & (meaning * sign >= 0)
     is_reason &= (force < 2) | (meaning != 0)  # Most words of a saying mean nothing alone.
-    columns = (
-        clauses,
-        2 * meanings[places] + is_negated,
-        np.where(has_negator, negators, places),
-        places + 1,
-        kind == VAGUE,
-        is_close,
-    )
-    return Reasons(*(column[is_reason] for column in columns))
+    keys, starts = 2 * meanings[places] + is_negated, np.where(has_negator, negators, places)
+    return Reasons(clauses, keys, starts, places + 1, kind == VAGUE, is_close).take(is_reason)
 
 
 def _with_understood(

@@ -3,10 +3,15 @@ from collections import Counter
 import numpy as np
 import pytest
 from click.testing import CliRunner
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from arabsent import Lexicon, Table, build_report
 from arabsent.cli import main
+from arabsent.lexicon.estimator import shipped_lexicon
+from arabsent.report.opinions import opinion_tables
 from arabsent.tables import write_table
+from arabsent.targets.feelings import Feeler
 from arabsent.web.report import render_report
 
 OPENINGS = ["", "بصراحة ", "يا جماعة، ", "MENTION URL ", "السلام عليكم ورحمة الله. ", "@shop  "]
@@ -146,3 +151,40 @@ def test_an_endless_word_does_not_swell_the_report(keywords, word):
     texts = [f"الأكل سيء {word}", word, f"{word} الأكل سيء", "الأكل سيء"] * 3
     report = build_report(Table({"text": texts}), models={"sentiment": keywords})
     assert len(report.to_json()) < 30_000
+
+
+WORDS = [
+    "و",
+    "بس",
+    "ما",
+    "يرد",
+    "الأكل",
+    "خدمة العملاء",
+    "سيء",
+    "غالي",
+    "،",
+    "؟",
+    "😡",
+    "#a_b",
+    "ﻻ",
+]
+TEXTS = st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=7).map(" ".join)
+
+
+@settings(max_examples=80, derandomize=True, deadline=None)
+@given(st.lists(TEXTS, min_size=1, max_size=4))
+def test_whatever_is_written_a_point_rests_on_three_posts_and_quotes_them(keywords, texts):
+    texts *= 3
+    tables = opinion_tables(
+        texts, Table({"text": texts}), shipped_lexicon(), Feeler.load(keywords), None, {}
+    )
+    for row in tables["complaints"] + tables["praise"]:
+        assert row["name"] and 3 <= row["posts"] <= len(texts)
+        assert row["quotes"] and all(any(q and q in text for text in texts) for q in row["quotes"])
+
+
+def test_batches_change_nothing(posts, report, keywords, monkeypatch):
+    monkeypatch.setattr("arabsent.lexicon.matching._BATCH_TEXTS", 70)
+    again = build_report(posts, by=["city"], models={"sentiment": keywords})
+    for name in ("complaints", "praise", "aspects"):
+        assert again.tables[name] == report.tables[name]
