@@ -100,9 +100,7 @@ def ratings(folder: Path, work: Path, _peers: bool) -> None:
     stars, true = train.label.astype(int), test.label.astype(int)
     steps = expert()[:-1]
     features = steps.fit_transform(train.text)
-    ridge = (
-        RidgeCV(alphas=[1, 3, 10], cv=2).fit(features, stars).predict(steps.transform(test.text))
-    )
+    ridge = RidgeCV(alphas=[1, 3], cv=2).fit(features, stars).predict(steps.transform(test.text))
     ours = ArabicClassifier(knowledge=work / "omcca", ordered=True).fit(train.text, stars)
     answers = {
         "ridge regression": (ridge.round().clip(1, 5), ridge.clip(1, 5)),
@@ -132,12 +130,12 @@ def categories(folder: Path, work: Path, _peers: bool) -> None:
         print(f"{name}: {macro_f1(test.label, labels):.1f}")
 
 
-def thresholds(folder: Path, work: Path, _peers: bool) -> None:
+def thresholds(folder: Path, _work: Path, _peers: bool) -> None:
     print("| corpus | flagged | precision | 95% interval | recall |\n|---|---|---|---|---|")
     for corpus, classes in FLAGGED.items():
         train, test = train_and_test(folder, corpus)
         train, spare = train_test_split(train, test_size=0.3, stratify=train.label, random_state=0)
-        model = ArabicClassifier(knowledge=work / corpus).fit(train.text, train.label)
+        model = ArabicClassifier(knowledge="vectors").fit(train.text, train.label)
         rows = Dataset(corpus, list(spare.text), spare.label.to_numpy(str))
         try:
             model, _ = choose_threshold(rows, model, Aim(classes, precision=0.9))

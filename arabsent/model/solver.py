@@ -13,6 +13,7 @@ from scipy.special import expit
 
 # Roughly the loss's curvature in the directions that the sparse features leave unexplained.
 _CURVATURE = 0.02
+_MOST_GUESSES, _CLOSE_ENOUGH = 20, 0.1
 _OUT_OF_REACH = np.float32(30)
 _TINY = np.float32(1e-20)
 
@@ -122,7 +123,8 @@ def _line_search(
     length = low = np.zeros_like(penalty_slope)
     high = np.full_like(length, np.inf)
     due_change = (due * change).sum(axis=0)
-    for _ in range(2):
+    # With many classes the loss is nearly flat at first, so a first guess can be far too long.
+    for _ in range(_MOST_GUESSES):
         weighted = link.probabilities(scores + length * change) * change
         mean = weighted.sum(axis=0)
         squared_mean = (weighted * weighted).sum(axis=0) if link.several else mean * mean
@@ -131,7 +133,11 @@ def _line_search(
         curve = _dot(variance[None], weights) + np.maximum(penalty_curve, _TINY)
         low, high = np.where(slope < 0, length, low), np.where(slope < 0, high, length)
         guess = length - slope / curve
-        length = np.where((low <= guess) & (guess <= high), guess, (low + high) / 2)
+        # A guess near the far end of the range would only lead back here.
+        is_sound = (low <= guess) & (guess <= high) & (abs(guess - length) <= 0.75 * (high - low))
+        last, length = length, np.where(is_sound, guess, (low + high) / 2)
+        if (abs(length - last) <= _CLOSE_ENOUGH * abs(length)).all():
+            break
     return length
 
 

@@ -55,6 +55,16 @@ def test_the_solver_finds_what_scikit_learn_finds():
         )
 
 
+@pytest.mark.parametrize(("scale", "common"), [(100, 0), (10, 0.2)])
+def test_the_solver_does_not_overshoot_with_many_classes(scale, common):
+    labels = np.random.default_rng(0).integers(80, size=300)
+    targets = np.eye(80, dtype=np.float32)[labels].T
+    gram = scale * (np.eye(300) + (labels[:, None] == labels) + common).astype(np.float32)
+    no_dense, weights = np.zeros((300, 1), np.float32), np.full((1, 300), 2, np.float32)
+    scores = solve(lambda duals: duals @ gram, no_dense, targets, weights, 8).scores
+    assert softmax(scores[:, 0])[labels, np.arange(300)].mean() > 0.9
+
+
 def test_the_folded_table_scores_as_the_fit_did(example_rows):
     tokens, vectors = tokens_of(normalize(example_rows[0])), shipped_vectors()
     terms = count_terms([tokens], shipped_negators())
