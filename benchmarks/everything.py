@@ -9,9 +9,7 @@ serving and the transformers also have scripts of their own, with their own peer
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import click
 import pandas as pd
@@ -20,11 +18,9 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 import arabsent
 from benchmarks.corpora import train_and_test
 from benchmarks.fresh_texts import KINDS, FreshTexts
-from benchmarks.peers import stock
-from benchmarks.speed import seconds
+from benchmarks.peers import STOCK_SCRIPT, stock
+from benchmarks.speed import Work, seconds
 from benchmarks.tables import markdown
-
-Work = Callable[[list[str]], Any]
 
 SIZES = {
     "tweets": (1, 1000, 100_000, 1_000_000),
@@ -44,11 +40,6 @@ COMMANDS = {
     "topics": ("-o out.csv", 1000),
     "report": ("-o out.html", 1000),
 }
-_STOCK_SCRIPT = """
-import joblib, pandas
-rows = pandas.read_csv("in.csv", keep_default_na=False, dtype=str)
-rows.assign(sentiment=joblib.load("stock.joblib").predict(rows.text)).to_csv("out.csv")
-"""
 
 
 def camel_normalising(texts: list[str]) -> list[str]:
@@ -96,7 +87,7 @@ def commands(folder: Path, train: pd.DataFrame) -> dict[str, Work]:
         line = [sys.executable, *arguments]
         return lambda _: subprocess.run(line, cwd=folder, check=True, capture_output=True)
 
-    return {"*pandas around stock*": process("-c", _STOCK_SCRIPT)} | {
+    return {"*pandas around stock*": process("-c", STOCK_SCRIPT)} | {
         f"arabsent {name}": process("-m", "arabsent", name, "in.csv", *arguments.split())
         for name, (arguments, _) in COMMANDS.items()
     }
@@ -115,7 +106,7 @@ def measure(
             fewest = COMMANDS.get(name.removeprefix("arabsent "), ("", 1))[1]
             if size < fewest or _forecast(times[name], size) > patience:
                 continue
-            if size == 1 and not name.startswith(("arabsent", "*pandas")):
+            if size == sizes[0] and not name.startswith(("arabsent", "*pandas")):
                 work(warm_up)
             times[name][size] = seconds(work, texts)
     return pd.DataFrame(times).T.rename(columns="{:,}".format) * 1000
@@ -134,13 +125,22 @@ def _forecast(earlier: dict[int, float], size: int) -> float:
 @click.option("--patience", default=60.0, help="The longest run to start, in seconds.")
 @click.option("--only", multiple=True, help="Time only the rows whose names hold this.")
 @click.option("--kind", "kinds", multiple=True, default=KINDS, type=click.Choice(KINDS))
-def main(folder: Path, patience: float, only: tuple[str, ...], kinds: tuple[str, ...]) -> None:
+@click.option("--size", "sizes", multiple=True, type=int, help="A number of texts. Repeatable.")
+def main(
+    folder: Path,
+    patience: float,
+    only: tuple[str, ...],
+    kinds: tuple[str, ...],
+    sizes: tuple[int, ...],
+) -> None:
     train, _ = train_and_test(folder, "arsas")
     with tempfile.TemporaryDirectory() as scratch:
         works = estimators(train) | commands(Path(scratch), train)
         works = {n: work for n, work in works.items() if not only or any(o in n for o in only)}
         for kind in kinds:
-            table = measure(works, FreshTexts(folder, kind), SIZES[kind], patience, Path(scratch))
+            table = measure(
+                works, FreshTexts(folder, kind), sizes or SIZES[kind], patience, Path(scratch)
+            )
             table = table.where(table < 10, table.round())
             print(
                 f"Milliseconds on {kind}\n\n{markdown(table, 2).replace('.00 ', ' ')}\n", flush=True

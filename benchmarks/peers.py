@@ -16,6 +16,11 @@ _NOISE = re.compile(r"https?://\S+|@\w+|[\u064b-\u0652\u0640]")
 _RUNS = re.compile(r"(.)\1{2,}")
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 _FOLDS = str.maketrans("أإآىة", "ااايه")
+STOCK_SCRIPT = """
+import joblib, pandas
+rows = pandas.read_csv("in.csv", keep_default_na=False, dtype=str)
+rows.assign(sentiment=joblib.load("stock.joblib").predict(rows.text)).to_csv("out.csv")
+"""
 
 
 def clean(texts: Iterable[str]) -> list[str]:

@@ -74,6 +74,7 @@ def cross_validate(
     done = _run_fits(fits, pool, folder)
     finished = {key: outcome for key, outcome in done.items() if isinstance(outcome, Outcome)}
     results: list[list[Result]] = [[] for _ in runs]
+    orders = [_order_among(run.models) for run in runs]
     for number, trial, name, assembly, by_fold in cells:
         _, models, seed = runs[number]
         result = _untested(trial, name, models[name])
@@ -84,7 +85,7 @@ def cross_validate(
             result = replace(result, error=failure.reason)
         else:
             whole = [assembly.outcome([finished[fit.key] for fit in fold]) for fold in by_fold]
-            result = _scored(result, trial, whole, seed, _order_among(models))
+            result = _scored(result, trial, whole, seed, orders[number])
         results[number].append(result)
     return results
 
