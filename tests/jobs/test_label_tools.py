@@ -228,7 +228,7 @@ def test_every_class_gets_a_column_and_a_key():
     names = ["hate_hate", "hate_normal", "hate_offensive"]
     first, blank = read("out.csv")[names].to_numpy().tolist()
     assert sum(map(float, first)) == pytest.approx(1, abs=1e-3) and blank == [""] * 3
-    first_again, blank = Service("hate").label(["انت حمار", ""], probabilities=True)
+    ((first_again, blank),) = Service("hate").label_in_slices(["انت حمار", ""], (), False, True)
     assert [first_again[name] for name in names] == list(map(float, first))
     assert [blank[name] for name in names] == [None] * 3
 
