@@ -14,7 +14,7 @@ from benchmarks.files import measure, posts
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
-    parser.add_argument("rows", type=int, nargs="*", default=[1_000, 100_000, 1_000_000])
+    parser.add_argument("rows", type=int, nargs="*", default=[1_000, 100_000])
     parser.add_argument("--folder", type=Path, help="where to keep the input files between runs")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

@@ -20,15 +20,17 @@ WEIGHTS = {
     "model": 0.3,
     "rules": 0.6,
     "model on the passage": 0.8,
-    "rules on the passage": 0.6,
-    "model on the text": 0.7,
-    "rules on the text": 0.55,
-    "follows a contrast": -0.7,
+    "rules on the passage": 0.8,
+    "model on the text": 0.6,
+    "rules on the text": 0.6,
+    "follows a contrast": -0.9,
 }
 _WEIGHTS = np.array(list(WEIGHTS.values()))
 _SUREST = 4.0  # In log odds.
 _LEANS = 0.5
-_PLAIN_FACT = 0.6  # The probability of "neutral" from which a clause holds no opinion.
+# The probability of "neutral" from which a clause holds no opinion. Among opinions a fact is
+# mostly meant as one too, as "the room faces the sea" is, so there it must be plainer still.
+_PLAIN_FACT, _PLAIN_AMONG_OPINIONS = 0.6, 0.8
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ class Feeler:
         return cls(loaded, dict(zip(loaded.classes, names, strict=True)))
 
     def ask(self, texts: list[str], table: "Table | None") -> tuple[np.ndarray, np.ndarray]:
-        """The log odds of praise against blame, and whether each text is a plain fact."""
+        """The log odds of praise against blame, and the probability of neither."""
         answers = self.model.ask(texts, table)
         meanings = np.array([self.names[str(name)] for name in answers.classes])
         shares = answers.shares if texts else np.zeros((0, 0))
@@ -55,7 +57,7 @@ class Feeler:
             shares @ (meanings == name) for name in ("negative", "neutral", "positive")
         )
         odds = np.log((positive + 1e-4) / (negative + 1e-4)).clip(-_SUREST, _SUREST)
-        return np.where(answers.judged, odds, 0), (neutral >= _PLAIN_FACT) | ~answers.judged
+        return np.where(answers.judged, odds, 0), np.where(answers.judged, neutral, 1)
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ class Feelings:
     found: Found
     clauses: Clauses
     odds: np.ndarray  # The model's, for the clause alone.
-    is_fact: np.ndarray
+    neutrality: np.ndarray
 
     @classmethod
     def of(cls, found: Found, feeler: Feeler, table: "Table | None" = None) -> Self:
@@ -110,12 +112,15 @@ class Feelings:
         own = signs[:, :2] @ weights[:2]
         is_clear = (self.odds * self.clauses.forces > 0) & (abs(self.odds) > _LEANS)
         scores = np.where(is_clear & (own * scores <= 0), own, scores)
-        return np.where(np.bincount(passages, self.has_opinion)[passages] > 0, scores, 0)
+        texts = self.clauses.texts
+        may_judge = self.has_opinion | (self.neutrality < _PLAIN_AMONG_OPINIONS)
+        may_judge &= np.bincount(texts, self.has_opinion)[texts] > 0
+        return np.where(np.bincount(passages, may_judge)[passages] > 0, scores, 0)
 
     @property
     def has_opinion(self) -> np.ndarray:
         """Whether the rules or the model find one in the clause itself."""
-        return (self.clauses.forces != 0) | ~self.is_fact
+        return (self.clauses.forces != 0) | (self.neutrality < _PLAIN_FACT)
 
     def _passages(self) -> np.ndarray:
         return np.cumsum(self.clauses.gaps >= CONTRAST) - 1
