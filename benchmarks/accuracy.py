@@ -29,9 +29,7 @@ MODELS: dict[str, tuple[Callable[[Path], Any], tuple[int, ...]]] = {
     "fastText": (lambda _: FastText(), (300, ALL)),
     "expert": (lambda _: expert(), (*SIZES, ALL)),
     "no knowledge": (lambda _: ArabicClassifier(knowledge=False), (300, ALL)),
-    "vectors only": (lambda _: ArabicClassifier(knowledge="vectors"), (300, ALL)),
     "arabsent": (lambda knowledge: ArabicClassifier(knowledge=knowledge), (*SIZES, ALL)),
-    "as shipped": (lambda _: ArabicClassifier(), (ALL,)),
 }
 
 
@@ -59,8 +57,11 @@ def measure(folder: Path, work: Path, corpus: str) -> Iterator[dict[str, Any]]:
                     test.label, labels, labels=polar, average="macro"
                 )
             if isinstance(model, ArabicClassifier):
-                confidence = LoadedModel(model).ask(list(test.text)).confidence
-                result["ece"] = expected_calibration_error(confidence, labels == test.label)
+                answers = LoadedModel(model).ask(list(test.text))
+                right, judged = labels == test.label, answers.judged
+                result["ece"] = expected_calibration_error(
+                    answers.confidence[judged], right[judged]
+                )
             yield result
 
 
