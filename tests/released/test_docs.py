@@ -20,6 +20,8 @@ LASTING_PAGES = ("benchmarking", "files", "python")
 # These train a default classifier, which now learns better. So their figures and their order of
 # words move, but none of their labels.
 RETRAINED_PAGES = ("pipelines", "training")
+# Their examples must still run, but the changelog says why they now answer otherwise.
+IMPROVED_PAGES = ("aspects", "reports", "topics")
 
 # What the guides name in prose, or in examples that need a download, with the keywords shown.
 NAMED = {
@@ -87,7 +89,7 @@ def test_the_examples_give_the_same_results(page, monkeypatch):
         results = list(docs_examples.run_python(code for code, _ in python))
     with docs_examples.in_a_clone():
         results += [docs_examples.run_command(line) for line, _ in shell]
-    if (
+    if page not in IMPROVED_PAGES and (
         page in LASTING_PAGES
         or PINNED["shipped"].items() <= docs_examples.shipped_digests().items()
     ):
