@@ -28,12 +28,12 @@ def run(*command: object, **options: object) -> str:
 def check_contents(wheel: Path) -> None:
     shipped = set(zipfile.ZipFile(wheel).namelist())
     due = run("git", "ls-files", "arabsent", cwd=ROOT).split()
-    for pattern in ("lexicons/*.tsv", "pretrained/*.arabsent", "pretrained/*.tables"):
+    for pattern in ("lexicons/*.tsv", "pretrained/*.tables"):
         due += [f"arabsent/{path.relative_to(ROOT).as_posix()}" for path in ROOT.glob(pattern)]
     assert set(due) <= shipped, f"setup.cfg leaves out {sorted(set(due) - shipped)}"
     assert "arabsent/py.typed" in shipped
     assert wheel.stat().st_size < LARGEST_WHEEL
-    pretrained = run("git", "ls-files", "pretrained", cwd=ROOT).split()
+    pretrained = run("git", "ls-files", "pretrained/*.tables", cwd=ROOT).split()
     assert sum((ROOT / name).stat().st_size for name in pretrained) <= LARGEST_PRETRAINED
 
 

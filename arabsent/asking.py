@@ -229,8 +229,8 @@ def ask_all(
     inputs = [model._rows(texts, table) for model in models]
     if not texts:  # Most of scikit-learn's classifiers refuse an empty batch.
         return [Answers([], np.zeros(0, int), None, np.zeros(0, bool)) for _ in models]
-    shared, judged = predict_proba_together([model.estimator for model in models], texts)
+    shared = predict_proba_together([model.estimator for model in models], texts)
     return [
         Answers.of(model.estimator, rows, judged, probabilities)
-        for model, rows, probabilities in zip(models, inputs, shared, strict=True)
+        for model, rows, (probabilities, judged) in zip(models, inputs, shared, strict=True)
     ]

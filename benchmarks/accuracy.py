@@ -17,9 +17,11 @@ from sklearn.model_selection import train_test_split
 from arabsent import ArabicClassifier
 from arabsent.asking import LoadedModel
 from arabsent.metrics.probabilities import expected_calibration_error
-from benchmarks.corpora import SUITE, train_and_test
+from benchmarks.corpora import train_and_test
+from benchmarks.leave_out import build_without
 from benchmarks.peers import FastText, expert, stock
 from benchmarks.tables import markdown
+from pretrained.recipe.corpora import SUITE
 
 SIZES = (100, 300, 1000)
 ALL = 0
@@ -47,7 +49,7 @@ def measure(folder: Path, work: Path, corpus: str) -> Iterator[dict[str, Any]]:
     train, test = train_and_test(folder, corpus)
     for name, (make, sizes) in MODELS.items():
         for size, rows in [(n, sample) for n in sizes for sample in draws(train, n)]:
-            model = make(work / corpus).fit(rows.text, rows.label)
+            model = make(build_without(work, corpus)).fit(rows.text, rows.label)
             labels = model.predict(test.text)
             result = {"corpus": corpus, "model": name, "labels": size}
             result["macro_f1"] = 100 * f1_score(test.label, labels, average="macro")

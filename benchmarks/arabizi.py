@@ -13,8 +13,9 @@ import pandas as pd
 
 from arabsent.text.arabizi import ArabiziTransliterator
 from arabsent.text.normalizing import normalize
-from benchmarks.corpora import read, train_and_test
-from pretrained.arabizi_recipe.sources import is_held_out
+from benchmarks.corpora import train_and_test
+from pretrained.recipe.arabizi.sources import is_held_out
+from pretrained.recipe.corpora import read
 
 Converter = Callable[[list[str]], list[str]]
 # So wide a gap keeps an article from joining its noun, and each word in its place.

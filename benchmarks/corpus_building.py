@@ -23,8 +23,9 @@ from arabsent.jobs.sampling import sample_file
 from arabsent.lexicon import Lexicon
 from arabsent.model.classifier import ArabicClassifier
 from arabsent.text.normalizing import has_text
-from benchmarks.corpora import SUITE, read, train_and_test
-from pretrained.arabizi_recipe.sources import is_held_out
+from benchmarks.corpora import train_and_test
+from pretrained.recipe.arabizi.sources import is_held_out
+from pretrained.recipe.corpora import SUITE, read
 
 DATA = Path(__file__).with_name("data")
 HARMLESS = {"osact4": "not_off", "osact5": "not_off", "mpold": "non-offensive", "lhsab": "normal"}

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.corpora import read, train_and_test
+from benchmarks.corpora import train_and_test
+from pretrained.recipe.corpora import read
 
 _TWEETS = (
     "arsarcasm_v2",

@@ -27,9 +27,11 @@ from arabsent.labels.several import parts_of
 from arabsent.metrics.operating import OperatingPoint
 from arabsent.metrics.probabilities import expected_calibration_error
 from benchmarks.accuracy import ALL, draws
-from benchmarks.corpora import WIDER, read, train_and_test
+from benchmarks.corpora import WIDER, train_and_test
+from benchmarks.leave_out import build_without
 from benchmarks.peers import expert
 from benchmarks.tables import markdown
+from pretrained.recipe.corpora import read
 
 FLAGGED = {
     "osact4": ["OFF"], "osact5": ["OFF"], "mpold": ["Offensive"],
@@ -38,7 +40,7 @@ FLAGGED = {
 }  # fmt: skip
 MANY_CLASSES = """
 import sys, arabsent
-from benchmarks.corpora import read
+from pretrained.recipe.corpora import read
 texts = read(sys.argv[1], "arsas").text.sample(5000, random_state=0)
 model = arabsent.ArabicClassifier().fit(texts, [f"c{n % 200}" for n in range(5000)])
 arabsent.save(model, sys.argv[2])
@@ -55,7 +57,9 @@ def wider(folder: Path, work: Path, peers: bool) -> None:
         train, test = train_and_test(folder, corpus)
         for size, name in ((ALL, "all labels"), (300, "300 labels")):
             for sample in draws(train, size):
-                model = ArabicClassifier(knowledge=work / corpus).fit(sample.text, sample.label)
+                model = ArabicClassifier(knowledge=build_without(work, corpus)).fit(
+                    sample.text, sample.label
+                )
                 answers = LoadedModel(model).ask(list(test.text))
                 labels = np.array(answers.classes)[answers.chosen]
                 right = (labels == test.label)[answers.judged]
@@ -80,7 +84,7 @@ def several(folder: Path, work: Path, _peers: bool) -> None:
     peer = expert()
     peer.steps[-1] = ("each", OneVsRestClassifier(peer[-1]))
     peer.fit(train.text, marks.fit_transform(sets))
-    ours = ArabicClassifier(knowledge=work / "brighter").fit(train.text, sets)
+    ours = ArabicClassifier(knowledge=build_without(work, "brighter")).fit(train.text, sets)
     true = marks.transform(test.label.map(parts_of))
     answers = {
         "one-against-the-rest expert": peer.predict(test.text),
@@ -101,7 +105,9 @@ def ratings(folder: Path, work: Path, _peers: bool) -> None:
     steps = expert()[:-1]
     features = steps.fit_transform(train.text)
     ridge = RidgeCV(alphas=[1, 3], cv=2).fit(features, stars).predict(steps.transform(test.text))
-    ours = ArabicClassifier(knowledge=work / "omcca", ordered=True).fit(train.text, stars)
+    ours = ArabicClassifier(knowledge=build_without(work, "omcca"), ordered=True).fit(
+        train.text, stars
+    )
     answers = {
         "ridge regression": (ridge.round().clip(1, 5), ridge.clip(1, 5)),
         "arabsent": (ours.predict(test.text), ours.predict_rating(test.text)),
@@ -120,7 +126,7 @@ def ratings(folder: Path, work: Path, _peers: bool) -> None:
 def categories(folder: Path, work: Path, _peers: bool) -> None:
     train, test = train_and_test(folder, "omcca")
     train, columns = draws(train, 1000)[0], ["text", "category"]
-    knowledge = str(work / "omcca")
+    knowledge = str(build_without(work, "omcca"))
     for name, model, given in (
         ("text alone", build_pipeline(knowledge=knowledge), "text"),
         ("with the category", build_pipeline(categories=columns[1:], knowledge=knowledge), columns),

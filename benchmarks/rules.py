@@ -20,8 +20,9 @@ from arabsent.features.lexicon import LexiconVectorizer
 from arabsent.lexicon import Lexicon
 from arabsent.metrics.display import format_table
 from arabsent.word_lists import cell_items
-from benchmarks.corpora import read, train_and_test
+from benchmarks.corpora import train_and_test
 from benchmarks.peers import stock
+from pretrained.recipe.corpora import read
 
 CORPORA = ("oclar", "ajgt", "saudi_banks", "arsentd_lev", "astd", "arsas", "arsarcasm_v2", "tunizi")
 TIMED = ("arsas", "saudi_banks", "company_reviews", "tunizi")

@@ -18,7 +18,7 @@ from arabsent.targets.aspects import target_scores
 from arabsent.targets.feelings import WEIGHTS, Feeler, Feelings
 from arabsent.text.normalizing import normalize
 from arabsent.text.particles import strip_article
-from benchmarks.corpora import read
+from pretrained.recipe.corpora import read
 
 REPORTED = ("absa_hotels", "aaste_amazon_eg")
 LABELLED = (*REPORTED, "haad", "at_odtsa")

@@ -16,7 +16,7 @@ from sklearn.preprocessing import normalize
 
 from arabsent.features.vectors import shipped_vectors
 from arabsent.topics import TopicModel
-from benchmarks.corpora import read
+from pretrained.recipe.corpora import read
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 TEXTS_A_SUBJECT = 490

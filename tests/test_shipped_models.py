@@ -11,6 +11,7 @@ import pytest
 
 import arabsent
 from arabsent.archive import SHIPPED_MODELS, data_folder
+from arabsent.asking import LoadedModel
 from arabsent.model.knowledge import read_knowledge
 
 ROOT = Path(__file__).parent.parent
@@ -26,7 +27,7 @@ def test_classes():
     assert [" ".join(model(name).classes_) for name in SHIPPED_MODELS] == [
         "negative neutral positive",
         "hate normal offensive",
-        "egyptian gulf iraqi levantine maghrebi msa",
+        "egyptian gulf iraqi levantine maghrebi msa other",
     ]
 
 
@@ -37,6 +38,12 @@ def test_classes():
         ("sentiment", "negative", ["الخدمة ليست جيدة", "الاكل مش طيب", "ما عجبني", "so bad"]),
         ("sentiment", "neutral", ["متى يفتح الفرع يوم السبت؟"]),
         ("hate", "offensive", ["غ ب ي", "يا ح.م.ا.ر", "ya 7mar"]),
+        ("sentiment", "positive", ["ممممتاز", "ما في أطيب من هيك", "كان سيء بس صار ممتاز"]),
+        ("sentiment", "negative", ["كان ممتاز بس صار سيء", "دفعت وما وصلني شي"]),
+        ("sentiment", "negative", ["the food was not good", "le service est vraiment nul"]),
+        ("hate", "offensive", ["رح اقتلك", "شكرا كتير يا حمار الله يعطيك العافية", "ya k@lb"]),
+        ("hate", "normal", ["الحر ذبحني اليوم", "اطعمت الكلب بالحديقة"]),
+        ("dialect", "other", ["See you on Monday", "merci pour votre aide"]),
         ("hate", "normal", ["جيراننا مسيحيين", "الطلب وصل بارد والتطبيق بطيء"]),
         ("hate", "hate", ["لازم نطرد كل اللاجئين ونخلص منهم"]),
         ("dialect", "levantine", ["شو بدك تعمل هلق", "shu badak ta3mol halla2"]),
@@ -64,12 +71,38 @@ def test_the_hate_model_is_fair():
     assert flagged[is_hate].mean() >= 0.6
 
 
-@pytest.mark.parametrize("name", SHIPPED_MODELS)
-def test_other_languages_get_no_confident_label(name):
-    confidence = (
-        model(name).predict_proba([row["text"] for row in sentences("foreign")]).max(axis=1)
-    )
-    assert np.mean(confidence > 0.6) <= 0.1
+def test_other_languages_are_not_judged():
+    rows = sentences("foreign")
+    texts = [row["text"] for row in rows]
+    is_western = np.array([row["language"] in ("english", "french") for row in rows])
+    assert np.mean(model("dialect").predict(texts) == "other") >= 0.9
+    judged = LoadedModel("hate").ask(texts).judged
+    assert judged[is_western].mean() >= 0.9 and judged[~is_western].mean() <= 0.1
+
+
+def test_a_text_that_cannot_be_judged_rests_in_python_and_is_counted_in_a_file(tmp_path):
+    texts = ["", None, "https://example.com", "你好，世界", "barangnya bagus tapi pengiriman lama"]
+    for name, label in zip(SHIPPED_MODELS, ["neutral", "normal", "other"], strict=True):
+        assert model(name).predict(texts).tolist() == [label] * len(texts)
+    (tmp_path / "in.csv").write_text("\n".join(["text", "ممتاز", *texts[2:]]), "utf-8")
+    summary = arabsent.score_file(tmp_path / "in.csv", tmp_path / "out.csv", SHIPPED_MODELS)
+    assert (summary.rows, summary.without_text, summary.in_other_language) == (4, 1, 2)
+    assert "Scored 1 of 4 rows" in str(summary) and "in another language: 2" in str(summary)
+    scored = arabsent.read_table(tmp_path / "out.csv")
+    assert scored.texts("sentiment") == ["positive", "", "", ""]
+    assert scored.texts("dialect")[1:] == ["", "other", "other"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "deciding"),
+    [
+        ("hate", "صباح الخير يا ح.مار شكرا على الرد", "ح.مار"),
+        ("hate", "بكرا الصبح رح اقتلك", "اقتلك"),
+        ("sentiment", "طلبت الجهاز يوم السبت وطلع ممتاز", "ممتاز"),
+    ],
+)
+def test_an_explanation_names_the_deciding_word(name, text, deciding):
+    assert model(name).explain([text], top=1)[0][0][0] == deciding
 
 
 def test_vocabularies_hold_no_handles_or_phone_numbers():

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 SHIPPED_MODELS = ("sentiment", "hate", "dialect")
+READY_FILE = "ready.tables"  # All three, since they share their reader.
 
 
 def data_folder(name: str) -> Path:
@@ -15,7 +16,7 @@ def data_folder(name: str) -> Path:
 def model_path(model: str | os.PathLike[str]) -> Path:
     """The file of a shipped model's name. Anything else is a path already."""
     if model in SHIPPED_MODELS:
-        return data_folder("pretrained") / f"{model}.arabsent"
+        return data_folder("pretrained") / READY_FILE
     return Path(model)
 
 

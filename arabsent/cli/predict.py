@@ -107,5 +107,5 @@ def _show(
         click.echo("\t".join(columns))
     for cells in zip(*columns.values(), strict=True):
         click.echo("\t".join("" if cell is None or cell != cell else str(cell) for cell in cells))
-    if labeller.summary.without_text:
-        click.echo(f"Left empty, with no text to judge: {labeller.summary.without_text}.", err=True)
+    for sentence in labeller.summary.left_empty():
+        click.echo(sentence, err=True)

@@ -103,7 +103,9 @@ def evaluate(
     if not counts.any():
         raise ArabsentError(f"No row of {dataset.name} is left that has a text to judge.")
     if not counts.all():  # `predict` gives them no answer to score.
-        notes.append(f"Rows left out for having no text to judge: {(~counts).sum():,}.")
+        notes.append(
+            f"Rows left out for having no text that a model can judge: {(~counts).sum():,}."
+        )
 
     # A trained model cannot forget, so the seen rows go however many they are, if any others stay.
     seen = Exposure(exposure.seen[counts])

@@ -13,6 +13,7 @@ from arabsent import tables
 from arabsent.asking import Answers, LoadedModel, ask_all
 from arabsent.errors import ArabsentError, Setting
 from arabsent.tables import AUTOMATIC, FilePath, Reading
+from arabsent.text.normalizing import has_text
 
 if TYPE_CHECKING:  # Arrow would add to the wait for one text, which needs no table.
     from arabsent.tables import Table
@@ -25,23 +26,32 @@ Models = FilePath | Iterable[FilePath] | Mapping[str, Any]
 
 @dataclass
 class Summary:
-    """How many rows were read, how many had no text to judge, and each model's label counts."""
+    """How many rows were read, how many of them could not be judged, and each model's labels."""
 
     rows: int = 0
     without_text: int = 0
     labels: dict[str, Counter[str]] = field(default_factory=dict)
+    in_other_language: int = 0  # Rows with text that a model left empty.
 
     def add(self, other: "Summary") -> None:
         """Count another's rows too."""
         self.rows += other.rows
         self.without_text += other.without_text
+        self.in_other_language += other.in_other_language
         for name, counts in other.labels.items():
             self.labels.setdefault(name, Counter()).update(counts)
 
+    def left_empty(self) -> list[str]:
+        """A sentence for each reason why some rows got no label."""
+        counts = {
+            "with no text to judge": self.without_text,
+            "in another language": self.in_other_language,
+        }
+        return [f"Left empty, {reason}: {count:,}." for reason, count in counts.items() if count]
+
     def __str__(self) -> str:
-        lines = [f"Scored {self.rows - self.without_text:,} of {self.rows:,} rows."]
-        if self.without_text:
-            lines[0] += f" Left empty, with no text to judge: {self.without_text:,}."
+        scored = self.rows - self.without_text - self.in_other_language
+        lines = [" ".join([f"Scored {scored:,} of {self.rows:,} rows.", *self.left_empty()])]
         for name, counts in self.labels.items():
             total, common = self.rows - self.without_text, (+counts).most_common()
             shares = [f"{label} {count:,} ({count / total:.0%})" for label, count in common[:8]]
@@ -82,12 +92,12 @@ class Labeller:
         """The new columns. `batch` holds the other columns, which some models read."""
         columns: dict[str, Any] = {}
         counts: dict[str, Counter[str]] = {}
-        judged = np.zeros(len(texts), dtype=bool)
+        judged = np.ones(len(texts), dtype=bool)
         for model, answers in zip(self.models, ask_all(self.models, texts, batch), strict=True):
             name = model.name
             totals = zip(map(str, answers.classes), answers.counts.tolist(), strict=True)
             counts[name] = Counter(dict(totals))
-            judged |= answers.judged
+            judged &= answers.judged
             added: dict[str, Any] = {name: answers.labels, f"{name}_confidence": answers.confidence}
             added |= self._figures(model, answers)
             if self.explain:
@@ -99,7 +109,8 @@ class Labeller:
                 wording = 'The columns of the model "{name}" clash. Rename its file.'
                 raise ArabsentError(wording, "columns_clash", name=name)
             columns |= added
-        self.summary.add(Summary(len(texts), int((~judged).sum()), counts))
+        with_text = has_text([texts[row] for row in np.flatnonzero(~judged)])
+        self.summary.add(Summary(len(texts), int((~with_text).sum()), counts, int(with_text.sum())))
         return columns
 
     def _figures(self, model: LoadedModel, answers: Answers) -> dict[str, np.ndarray]:

@@ -8,7 +8,7 @@ from functools import cache
 
 # The classes of each ready model, in the order in which a report shows them.
 CLASSES = {
-    "dialect": ("egyptian", "gulf", "iraqi", "levantine", "maghrebi", "msa"),
+    "dialect": ("egyptian", "gulf", "iraqi", "levantine", "maghrebi", "msa", "other"),
     "sentiment": ("negative", "neutral", "positive"),
     "hate": ("hate", "offensive", "normal"),
 }

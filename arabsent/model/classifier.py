@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from itertools import chain
 from numbers import Real
 from typing import TYPE_CHECKING, Any, Self
 
@@ -23,6 +25,7 @@ from arabsent.labels.encoding import (
     ratings_of,
 )
 from arabsent.model.explaining import Weighted, explain, strongest, word_margins
+from arabsent.model.ready import ReadyScorer, ready_state
 from arabsent.model.scorer import Scorer, TextScorer
 from arabsent.text.base import TextEstimator
 from arabsent.text.normalizing import Tokens, chunks_of, has_text, map_tokens, tokenize
@@ -274,7 +277,8 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
             model.class_weight = dict(model.class_weight)
         model.classes_ = label_array(state["classes"])
         check_class_count(model.classes_)
-        model.scorer_ = Scorer.from_state(state, len(model.classes_))
+        kind = ReadyScorer if "reader" in state else Scorer
+        model.scorer_ = kind.from_state(state, len(model.classes_))
         if model.ordered:
             checked_ratings(model.classes_, model.ordered)
         model.words_ = " ".join(state["words"]).split()
@@ -341,24 +345,36 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
         )
 
 
+def ready_model(name: str, folder: str | os.PathLike[str] | None = None) -> ArabicClassifier:
+    """A shipped model, or its namesake in a folder that the recipe wrote."""
+    return ArabicClassifier.from_state(ready_state(name, folder))
+
+
 def predict_proba_together(
     models: Sequence[Any], texts: Texts
-) -> tuple[list[np.ndarray | None], np.ndarray]:
-    """The probabilities of the default classifiers that normalise alike, from one pass.
+) -> list[tuple[np.ndarray | None, np.ndarray]]:
+    """For each model, its probabilities and whether it could judge each text.
 
-    Any other model gets None. Last comes whether each text has anything to judge.
+    The default classifiers that normalise alike share one pass. Any other model gets None.
     """
     scorers = {n: m._scorer() for n, m in enumerate(models) if type(m) is ArabicClassifier}
     if not scorers:
-        return [None] * len(models), has_text(texts)
+        return [(None, has_text(texts))] * len(models)
     first = min(scorers)
     characters = scorers[first].characters
     sharing = {n: scorer for n, scorer in scorers.items() if characters.same_as(scorer.characters)}
 
     def score(tokens: Tokens) -> list[np.ndarray]:
-        return [tokens.has_text, *(scorer.probabilities(tokens) for scorer in sharing.values())]
+        read = cache(lambda reader: reader.read(tokens))
+        answers = [
+            scorer.judge(read(scorer.reader))
+            if isinstance(scorer, ReadyScorer)
+            else (scorer.probabilities(tokens), tokens.has_text)
+            for scorer in sharing.values()
+        ]
+        return [tokens.has_text, *chain.from_iterable(answers)]
 
     chunks = map_tokens(score, texts, characters, models[first].n_jobs)
-    judged, *results = map(np.concatenate, zip(*chunks, strict=True))
-    shared = dict(zip(sharing, results, strict=True))
-    return [shared.get(n) for n in range(len(models))], judged
+    with_text, *results = map(np.concatenate, zip(*chunks, strict=True))
+    shared = dict(zip(sharing, zip(results[::2], results[1::2], strict=True), strict=True))
+    return [shared.get(n, (None, with_text)) for n in range(len(models))]

@@ -1,10 +1,12 @@
 """Saving and loading estimators, from the state that each exports."""
 
 import os
+from pathlib import Path
 from typing import Any
 
 from arabsent import __version__, archive
 from arabsent.errors import ArabsentError
+from arabsent.model.classifier import ready_model
 from arabsent.pipelines import registry
 
 _ESTIMATOR = "$estimator"
@@ -41,7 +43,9 @@ def load(model: str | os.PathLike[str]) -> Any:
     >>> load("sentiment").predict(["الخدمة بتجنن"]).tolist()
     ['positive']
     """
-    path = archive.model_path(model)
+    if model in archive.SHIPPED_MODELS:
+        return ready_model(str(model))
+    path = Path(model)
     if os.fspath(model).startswith(_HUB) or (path / "config.json").is_file():
         from arabsent.neural.classifier import BertClassifier
 

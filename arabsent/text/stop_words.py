@@ -1,6 +1,6 @@
 """Stop words by dialect. Negators are never among them: they turn a sentence's meaning."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from itertools import chain
 from typing import Any, Self
@@ -24,7 +24,11 @@ def stop_words(dialects: Dialects = None) -> frozenset[str]:
 
 @cache
 def _words(table: str, dialects: frozenset[str] | None) -> frozenset[str]:
-    rows = in_dialects(shipped_rows(table), dialects)
+    return one_word_forms(in_dialects(shipped_rows(table), dialects))
+
+
+def one_word_forms(rows: Iterable[Mapping[str, str]]) -> frozenset[str]:
+    """The spellings of one word among a lexicon's rows, normalised, also with و attached."""
     words = {word for word in normalize(chain(*map(spellings, rows))) if " " not in word}
     joined = {"و" + word for word in words if not word.isascii()}
     return frozenset(words | (joined - whole_words()))

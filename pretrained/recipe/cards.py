@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from pretrained.recipe.corpora import REVIEWS, Corpora
+from pretrained.recipe.corpora import Corpora
 
 _HEADING = "## Corpora"
 
@@ -15,7 +15,7 @@ def write_credits(card: Path, rows: pd.DataFrame, corpora: Corpora) -> None:
         "| Corpus | Rows | Source | Credit | Labelled by | Licence, as stated |",
         "|---" * 6 + "|",
     ]
-    sizes = rows.groupby(rows.source.str.removeprefix(REVIEWS)).key.nunique()
+    sizes = rows.groupby("source").key.nunique()
     for name, size in sizes[sizes.index.isin(corpora.meta)].items():
         meta = corpora.meta[name]
         repository = meta.get("github", {}).get("repo")

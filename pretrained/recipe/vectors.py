@@ -21,7 +21,7 @@ _SPELLINGS = 45_000
 _COMMON = 1e-3  # A word of this frequency counts half (Arora, Liang and Ma's weighting).
 
 
-def train_skip_gram(texts: list[str], seed: int) -> Any:
+def train_skip_gram(texts: list[str], seed: int, passes: int) -> Any:
     """gensim's fastText vectors. With two workers they differ a little from run to run."""
     from gensim.models import FastText
 
@@ -30,8 +30,9 @@ def train_skip_gram(texts: list[str], seed: int) -> Any:
         path = Path(folder) / "texts.txt"
         path.write_text("\n".join(texts[row] for row in order), "utf-8")
         return FastText(
-            corpus_file=str(path), sg=1, vector_size=DIMENSIONS, window=7, min_count=3, epochs=10,
-            min_n=3, max_n=5, bucket=400_000, sample=1e-4, alpha=0.05, workers=2, seed=seed,
+            corpus_file=str(path), sg=1, vector_size=DIMENSIONS, window=7, min_count=3,
+            epochs=passes, min_n=3, max_n=5, bucket=400_000, sample=1e-4, alpha=0.05, workers=2,
+            seed=seed,
         ).wv  # fmt: skip
 
 

@@ -1,29 +1,36 @@
-"""Training rows from our own model-labelled tables: the sentences and the lexicons."""
+"""Training rows from our own model-labelled tables: the sentences, the words and the lexicons."""
 
 import csv
-import re
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from arabsent.archive import data_folder
+from arabsent.features.key_index import KeyIndex
+from arabsent.features.lexicon import LexiconVectorizer
+from arabsent.features.terms import keys_of_words
 from arabsent.text.duplicates import duplicate_key
-from pretrained.recipe.corpora import ABUSIVE, CLASSES, training_form
+from arabsent.text.normalizing import tokens_of
+from arabsent.text.stop_words import one_word_forms
+from pretrained.recipe.classes import ABUSIVE, FINE, TASKS, VARIETIES, allowed
+from pretrained.recipe.corpora import training_form
+from pretrained.recipe.frames import about_groups, about_people, about_things, in_latin
 
-# A class that a source never has is not held against any text, so lists of words get their own.
-SENTENCES, WORDS = SOURCES = ("our sentences", "our lexicons")
-_FOLDER = Path(__file__).parent.parent / "sentences"
-_SLOT = re.compile(r"\{(\w+)\}")
-_LATIN = re.compile("[A-Za-z]")
-_FILLS_A_FRAME = 20
+SENTENCES, WORDS = SOURCES = ("our sentences", "our words")
+_PRETRAINED = Path(__file__).parent.parent
 _NEGATORS = {
     "adjective": (("مش", "مو", "ليس", "غير", "ما كان", "مش كتير"), ("mech", "mish", "msh", "mesh")),
     "verb": (("ما", "لا", "لم"), ("ma",)),
 }
+# What a word of each kind in `labels/words.tsv` means when it stands alone.
+_ALONE = {
+    "sentiment": {"P2": "positive", "N2": "negative", "insult": "negative"},
+    "hate": {"insult": "offensive", "obscene": "offensive", "slur": "hate", "group": "normal"},
+}
 
 
-def table(name: str, folder: Path = _FOLDER) -> pd.DataFrame:
+def table(name: str, folder: Path = _PRETRAINED / "sentences") -> pd.DataFrame:
     rows = pd.read_csv(
         folder / f"{name}.tsv", sep="\t", dtype=str, keep_default_na=False, quoting=csv.QUOTE_NONE
     )
@@ -31,27 +38,43 @@ def table(name: str, folder: Path = _FOLDER) -> pd.DataFrame:
     return rows[rows.source == "model"] if "source" in rows else rows
 
 
-def rows(task: str, rng: np.random.Generator) -> pd.DataFrame:
-    """The written rows for a task, with the columns of `Corpora.labelled`."""
-    parts = {"sentiment": _sentiment, "hate": _hate, "dialect": _dialect}[task](rng)
-    frame = pd.concat(parts, ignore_index=True)
-    frame["text"] = training_form(frame.text)
-    frame["key"] = frame.text.map(duplicate_key)
-    frame["region"] = frame.get("dialect")
-    frame["source"] = np.where(frame.term.notna(), WORDS, SENTENCES)
-    return frame[["text", "key", "source", "label", "trust", "region"]]
+def written_rows(rng: np.random.Generator) -> pd.DataFrame:
+    """Our own rows, with the columns of `public_rows`."""
+    groups, feelings = table("groups"), table("sentiment")
+    filled = [
+        about_groups(table("group_frames"), groups, rng).assign(weight=0.45),
+        about_people(table("hate_frames"), table("fillers"), rng).assign(weight=0.6),
+        about_things(table("frames"), table("fillers"), feelings, rng).assign(weight=0.3),
+        pd.DataFrame({"text": groups.term, "hate": "normal", "sentiment": "neutral", "weight": 1}),
+    ]
+    sentences = pd.concat([*_sentences(), *filled]).assign(source=SENTENCES)
+    words = pd.concat([*_listed_terms(rng), _labelled_words()]).assign(source=WORDS)
+    rows = pd.concat([sentences, words], ignore_index=True)
+    rows["text"] = training_form(rows.text)
+    rows["key"] = rows.text.map(duplicate_key)
+    rows["region"] = rows.dialect.where(rows.dialect.isin(VARIETIES))
+    rows["hate"] = rows.hate.replace("offensive", "offensive|threat")
+    for task in TASKS:
+        evidence = allowed(rows[task], FINE[task])
+        rows[task] = rows[task].where(evidence.any(axis=1))
+        rows[f"{task} is ours"] = True
+        rows[f"{task} weight"] = rows.weight * rows[task].notna()
+        rows[[f"{task} {name}" for name in FINE[task]]] = evidence
+    # These were written to teach something else, and a filled frame repeats itself.
+    rows["dialect weight"] *= rows.pop("dialect share").fillna(0.3)
+    return rows.drop(columns="weight")
 
 
 def test_keys() -> set[str]:
-    """The keys of our own test sentences, which a filled frame could repeat by chance."""
-    folder = _FOLDER.parent.parent / "benchmarks/data"
+    """The keys of our own test sentences, which a training row could repeat by chance."""
+    folder = _PRETRAINED.parent / "benchmarks/data"
     texts = [text for path in folder.glob("*.tsv") for text in table(path.stem, folder).text]
     return set(map(duplicate_key, training_form(texts)))
 
 
-def lexicon_rows(name: str) -> list[dict[str, str]]:
-    """A lexicon's rows, as `Lexicon` takes them."""
-    return table(name, data_folder("lexicons")).to_dict("records")
+def negators() -> KeyIndex:
+    """The keys of the negators that no corpus taught us."""
+    return KeyIndex(keys_of_words(tokens_of(sorted(one_word_forms(_lexicon_rows("negators"))))))
 
 
 def lexicon_terms(name: str) -> pd.DataFrame:
@@ -59,6 +82,26 @@ def lexicon_terms(name: str) -> pd.DataFrame:
     entries = table(name, data_folder("lexicons"))
     spellings = (entries.term + "," + entries.get("arabizi", "")).str.strip(",").str.split(",")
     return entries.assign(text=spellings).explode("text", ignore_index=True)
+
+
+def word_kinds() -> pd.DataFrame:
+    """Normalised words by kinds, from `labels/words.tsv`: one where the word is of the kind."""
+    words = table("words", _PRETRAINED / "labels")
+    kinds = words.kinds.str.get_dummies(" ").set_axis(training_form(words.word))
+    return kinds[kinds.index.str.fullmatch(r"\S+")].groupby(level=0).max()
+
+
+def word_features(words: list[str]) -> np.ndarray:
+    """What the lexicons and the labelled vocabulary say of each normalised word."""
+    lexicons = [_lexicon_rows(name) for name in ("sentiment", "abusive", "emoji")]
+    vectorizer = LexiconVectorizer(replace=lexicons, sublinear=False)
+    listed = vectorizer.transform(words)
+    listed = listed[:, ~np.isin(vectorizer.get_feature_names_out(), ["negators", "contrasts"])]
+    # One feature for all groups, so that none is more suspect than another.
+    kinds = word_kinds().reindex(words, fill_value=0)
+    kinds["group"] |= kinds.index.isin(group_names())
+    is_negator = negators().find(keys_of_words(tokens_of(words))) >= 0
+    return np.column_stack([listed, kinds, is_negator]).astype(np.float32)
 
 
 def group_names() -> list[str]:
@@ -70,63 +113,56 @@ def group_names() -> list[str]:
     return sorted(names | {"ل" + name[1:] for name in arabic if name.startswith("ال")})
 
 
-def _sentiment(rng: np.random.Generator) -> list[pd.DataFrame]:
+def _lexicon_rows(name: str) -> list[dict[str, str]]:
+    return table(name, data_folder("lexicons")).to_dict("records")
+
+
+def _sentences() -> list[pd.DataFrame]:
+    feelings = table("sentiment").rename(columns={"label": "sentiment"})
+    abuse = table("hate").rename(columns={"label": "hate"})
+    abuse["sentiment"] = abuse.hate.map({"offensive": "negative", "hate": "negative"})
+    dialects = table("dialect").rename(columns={"label": "dialect"})
+    western = table("western")[["text", "sentiment", "hate"]].assign(dialect="western")
+    foreign = table("foreign")
+    is_western = foreign.pop("language").isin(["english", "french"])
+    foreign["dialect"] = np.where(is_western, "western", "foreign")
+    languages = pd.concat([dialects, western, foreign]).assign(**{"dialect share": 1.0})
+    return [
+        feelings.assign(hate="normal", weight=2.0),
+        abuse.assign(weight=3.0),
+        languages.assign(weight=2.0),
+    ]
+
+
+def _listed_terms(rng: np.random.Generator) -> list[pd.DataFrame]:
     words = pd.concat([lexicon_terms("sentiment"), lexicon_terms("emoji")], ignore_index=True)
     score = words.score.astype(int)
-    words["label"] = np.where(score > 0, "positive", "negative")
-    words["trust"] = 0.35 * score.abs()
+    words["sentiment"] = np.where(score > 0, "positive", "negative")
+    words["weight"] = 0.2 * score.abs()
 
     negatable = words[words.form.isin(list(_NEGATORS)) & ~words.text.str.contains(" ")]
     negated = negatable.assign(
         text=[
-            f"{rng.choice(_NEGATORS[form][bool(_LATIN.search(text))])} {text}"
+            f"{rng.choice(_NEGATORS[form][in_latin(text)])} {text}"
             for form, text in zip(negatable.form, negatable.text, strict=True)
         ],
-        label=negatable.label.map({"positive": "negative", "negative": "neutral|positive"}),
-        trust=0.5,
+        sentiment=negatable.sentiment.map(
+            {"positive": "negative", "negative": "neutral|positive|mixed"}
+        ),
+        weight=0.4,
     )
-    return [table("sentiment").assign(trust=2.0), words, negated]
+    abusive = lexicon_terms("abusive").query("score != '-1'").assign(weight=0.7)
+    abusive["hate"] = abusive.kind.map({"slur": "hate", "threat": ABUSIVE}).fillna("offensive")
+    small_words = [lexicon_terms(name) for name in ("stop_words", "negators", "intensifiers")]
+    terms = pd.concat([words, negated, abusive, pd.concat(small_words).assign(weight=1.0)])
+    terms["dialect"] = terms.dialect.mask(terms.dialect == "msa")  # Every dialect borrows those.
+    return [terms[["text", *TASKS, "weight"]]]
 
 
-def _hate(rng: np.random.Generator) -> list[pd.DataFrame]:
-    groups = table("groups")
-    no_group, filled = set(groups.term[groups.group == "none"]), []
-    for frame in table("group_frames").itertuples():
-        form = _SLOT.findall(frame.text)[0]
-        in_latin = bool(_LATIN.search(_SLOT.sub("", frame.text)))
-        fits = (groups.form == form) & (groups.term.str.contains(_LATIN) == in_latin)
-        chances = 1 / groups.group[fits].map(groups.group[fits].value_counts()) ** 0.5
-        chances[groups.group[fits] == "none"] *= 4
-        for term in rng.choice(groups.term[fits], _FILLS_A_FRAME, p=chances / chances.sum()):
-            text = frame.text.replace("ل{people}", "ل" + term.removeprefix("ا"))
-            filled.append((_SLOT.sub(term, text), frame.label, frame.dialect, term in no_group))
-    frames = pd.DataFrame(filled, columns=["text", "label", "dialect", "names_no_group"])
-    # The same hostile words are not hate when they are aimed at one's neighbours or at ministers.
-    frames.loc[frames.names_no_group & (frames.label == "hate"), "label"] = "offensive"
-
-    abusive = lexicon_terms("abusive").query("score != '-1'")
-    abusive["label"] = abusive.kind.map({"slur": "hate", "threat": ABUSIVE}).fillna("offensive")
-    # Reviews, sour ones above all, which no corpus of abuse holds.
-    reviews = table("sentiment").assign(label="normal", trust=0.5)
-    return [
-        frames.assign(trust=0.5),
-        pd.DataFrame({"text": groups.term, "label": "normal", "trust": 2.0}),
-        table("hate").assign(trust=2.0),
-        abusive.assign(trust=1.0),
-        reviews,
-    ]
-
-
-def _dialect(rng: np.random.Generator) -> list[pd.DataFrame]:
-    others = pd.concat([table("sentiment"), table("hate")])
-    others = others.assign(label=others.dialect, trust=1.0)
-    sentences = table("dialect")
-    return [sentences.assign(dialect=sentences.label, trust=3.0), others, dialect_words()]
-
-
-def dialect_words() -> pd.DataFrame:
-    """The lexicons' terms that belong to one dialect alone."""
-    names = ("stop_words", "negators", "intensifiers", "sentiment", "aspects")
-    terms = pd.concat([lexicon_terms(name).assign(table=name) for name in names])
-    terms = terms[terms.dialect.isin(CLASSES["dialect"]) & (terms.dialect != "msa")]
-    return terms.assign(label=terms.dialect, trust=1.0)
+def _labelled_words() -> pd.DataFrame:
+    kinds = word_kinds()
+    rows = pd.DataFrame({"text": kinds.index, "weight": 0.15}, index=kinds.index)
+    for task, labels in _ALONE.items():
+        for kind, label in labels.items():
+            rows.loc[kinds[kind] == 1, task] = label
+    return rows

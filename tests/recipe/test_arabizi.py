@@ -8,11 +8,11 @@ from arabsent.text.arabizi.scanning import find_words
 from arabsent.text.arabizi.spelling import MIDDLE, SpellingRules
 from arabsent.text.arabizi.tables import TABLES_FILE, shipped_tables
 from arabsent.text.arabizi.vocabulary import NOWHERE, Vocabulary
-from benchmarks.corpora import SUITE
-from pretrained.arabizi_recipe.languages import ARABIZI, ENGLISH, learn_languages
-from pretrained.arabizi_recipe.rules import Pair, learn_rules
-from pretrained.arabizi_recipe.sources import Sources, is_held_out, listed_words
-from pretrained.arabizi_recipe.words import build_vocabulary, count_words
+from pretrained.recipe.arabizi.languages import ARABIZI, ENGLISH, learn_languages
+from pretrained.recipe.arabizi.rules import Pair, learn_rules
+from pretrained.recipe.arabizi.sources import Sources, is_held_out, listed_words
+from pretrained.recipe.arabizi.words import build_vocabulary, count_words
+from pretrained.recipe.corpora import Corpora
 
 
 def small_vocabulary():
@@ -46,14 +46,14 @@ def test_the_language_model_learns_to_ask_the_neighbours():
 def test_no_test_row_or_copy_of_one_is_a_source(tmp_path):
     def write(name, **columns):
         (tmp_path / name).mkdir()
+        (tmp_path / name / "meta.json").write_text("{}")
         pd.DataFrame(columns).to_csv(tmp_path / name / "data.tsv.gz", sep="\t", index=False)
 
-    for name in SUITE:
-        write(name, text=["أكل طيب", "خدمة"], split=["test", "train"])
+    write("oclar", text=["أكل طيب", "خدمة"], split=["test", "train"])
     write("shami", text=["اكل طيب! @shop", "حلو"], split=["", ""])
     write("atar", source=["7elo", "akel"], target=["حلو", "اكل"], split=["train", "test"])
-    write("haifa_arabizi_cs", text=["w"] * 500, sen_id=range(500))
-    sources = Sources(tmp_path)
+    write("haifa_arabizi_cs", text=["w"] * 500, sen_id=range(500), split="")
+    sources = Sources(Corpora(tmp_path))
     assert sources.rows("shami").text.tolist() == ["حلو"]
     assert sources.atar_pairs() == [Pair("7elo", "حلو", "jordanian")]
     kept = sources.haifa_words().sen_id

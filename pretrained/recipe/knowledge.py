@@ -1,49 +1,45 @@
-"""From the pooled models to what ships: the knowledge, and the ready classifiers."""
+"""The knowledge that the default classifier starts from: the pooled models in one table."""
 
+import zlib
 from collections.abc import Mapping
 
 import numpy as np
+import pandas as pd
 
 from arabsent.features.key_index import KeyIndex
 from arabsent.features.term_table import TermTable, add_tables
-from arabsent.features.terms import keys_of_words
 from arabsent.features.vectors import SubwordVectors
-from arabsent.labels.encoding import label_array
-from arabsent.model.classifier import ArabicClassifier
-from arabsent.model.fitting import as_stored
 from arabsent.model.knowledge import CORRECTION_STEP, Knowledge, fingerprints
-from arabsent.model.scorer import Scorer
-from arabsent.text.characters import Steps, character_tables
 from arabsent.text.normalizing import tokens_of
-from pretrained.recipe.corpora import CLASSES
-from pretrained.recipe.pooling import Pool, PooledModel
+from pretrained.recipe.finishing import finished
+from pretrained.recipe.pooling import CLASSES, Pool, PooledModel
+from pretrained.recipe.spellings import Spellings
 
 Models = Mapping[str, PooledModel]
 
 # The size at which each task's scores are offered as features. Dialect seldom bears on a label.
 FEATURE_SCALE = {"sentiment": 1.0, "hate": 1.0, "dialect": 0.25}
-# A model finds less abuse in a source that it never saw than in those that it did.
-_FAVOUR = {"hate": 1.1, "offensive": 1.6}
-_COMMON_WORD = 25
+_FOLDS = 4
 
 
-def classifier(task: str, models: Models) -> ArabicClassifier:
-    """A task's model, with the test for other languages as its last column."""
-    model, foreign = models[task], _foreign_odds(models["foreign"])
-    table, _ = _side_by_side([model, foreign])
-    scorer = Scorer(
-        character_tables(Steps()),
-        as_stored(table),
-        np.r_[model.bias, foreign.bias],
-        np.r_[model.length_weight, foreign.length_weight],
-        np.array([_FAVOUR.get(name, 1.0) for name in CLASSES[task]]),
-    )
-    frequency = model.frequency[model.table.index.find(keys_of_words(tokens_of(model.words)))]
-    common = [word for word, n in zip(model.words, frequency, strict=True) if n >= _COMMON_WORD]
-    return ArabicClassifier().adopt(scorer, label_array(list(CLASSES[task])), common)
+def learn_knowledge(
+    rows: pd.DataFrame, vectors: SubwordVectors, spellings: Spellings
+) -> tuple[Knowledge, Models]:
+    """Pool each task's rows, and note the scores that each row gets when it is held out."""
+    fold_of = {key: 1 + zlib.crc32(key.encode()) % _FOLDS for key in set(rows.key)}
+    # Fold 0 leaves nothing out. The others give each row its held-out scores.
+    left_out = [{key for key, own in fold_of.items() if own == n} for n in range(1 + _FOLDS)]
+    pools = {
+        task: Pool(task, rows, vectors, left_out if task in FEATURE_SCALE else left_out[:1])
+        for task in CLASSES
+    }
+    models = {task: finished(task, pool.model(0), spellings) for task, pool in pools.items()}
+    knowledge = _unmarked(models, vectors)
+    _mark_seen(knowledge, pools, fold_of)
+    return knowledge, models
 
 
-def knowledge(models: Models, vectors: SubwordVectors) -> Knowledge:
+def _unmarked(models: Models, vectors: SubwordVectors) -> Knowledge:
     """Every task's scores in one table, with no row marked as seen."""
     foreign = _foreign_odds(models["foreign"])
     parts = [_times(models[task], _contrasts(task)) for task in FEATURE_SCALE]
@@ -53,7 +49,7 @@ def knowledge(models: Models, vectors: SubwordVectors) -> Knowledge:
     return Knowledge(vectors, table, words, foreign_bias, KeyIndex(), corrections)
 
 
-def mark_seen(knowledge: Knowledge, pools: Mapping[str, Pool], fold_of: Mapping[str, int]) -> None:
+def _mark_seen(knowledge: Knowledge, pools: Mapping[str, Pool], fold_of: Mapping[str, int]) -> None:
     """Note each training row, and how its scores differ in the fold that left it out."""
     seen = {task: pools[task].rows.dropna(subset="seen_as") for task in FEATURE_SCALE}
     marks = {task: knowledge.seen.add(fingerprints(rows.seen_as)) for task, rows in seen.items()}

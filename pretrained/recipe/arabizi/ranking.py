@@ -11,7 +11,7 @@ from arabsent.text.arabizi.candidates import CLUE_KINDS, EVIDENCE, find_candidat
 from arabsent.text.arabizi.ranking import CLUE_UNIT, CLUED_HABIT, affinities
 from arabsent.text.arabizi.spelling import SpellingRules
 from arabsent.text.arabizi.vocabulary import Vocabulary
-from pretrained.arabizi_recipe.rules import Pair
+from pretrained.recipe.arabizi.rules import Pair
 
 FOLDS = 5
 CLUE_PENALTY = 15.0

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from arabsent.text.arabizi.alphabet import DIALECTS
-from pretrained.arabizi_recipe.languages import ARABIZI, ENGLISH, FOREIGN, FRENCH, UNKNOWN, Sentence
-from pretrained.arabizi_recipe.rules import Pair
-from pretrained.arabizi_recipe.sources import Sources, listed_words, own_table
+from pretrained.recipe.arabizi.languages import ARABIZI, ENGLISH, FOREIGN, FRENCH, UNKNOWN, Sentence
+from pretrained.recipe.arabizi.rules import Pair
+from pretrained.recipe.arabizi.sources import Sources, listed_words, own_table
 
 ROMANISED_TEXTS = 15_000  # For each dialect.
 REAL_REPEATS = 4  # Real mixed sentences are few, and worth more than made ones.

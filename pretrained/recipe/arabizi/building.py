@@ -1,27 +1,24 @@
-"""Rebuild the Arabizi tables: `python -m pretrained.build_arabizi CORPORA`."""
+"""Learning the transliterator's tables."""
 
-from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-import click
 import numpy as np
 
-from arabsent import archive
 from arabsent.text.arabizi.listed import ListedWords
 from arabsent.text.arabizi.romanising import romanise_with
 from arabsent.text.arabizi.spelling import SpellingRules
-from arabsent.text.arabizi.tables import TABLES_FILE, TABLES_VERSION
+from arabsent.text.arabizi.tables import TABLES_VERSION
 from arabsent.text.arabizi.vocabulary import Vocabulary
-from pretrained.arabizi_recipe.languages import learn_languages
-from pretrained.arabizi_recipe.ranking import learn_ranking
-from pretrained.arabizi_recipe.rules import Pair, learn_rules
-from pretrained.arabizi_recipe.sentences import training_sentences
-from pretrained.arabizi_recipe.sources import Sources, listed_pairs, listed_words
-from pretrained.arabizi_recipe.words import build_vocabulary, count_words
+from pretrained.recipe.arabizi.languages import learn_languages
+from pretrained.recipe.arabizi.ranking import learn_ranking
+from pretrained.recipe.arabizi.rules import Pair, learn_rules
+from pretrained.recipe.arabizi.sentences import training_sentences
+from pretrained.recipe.arabizi.sources import Sources, listed_pairs, listed_words
+from pretrained.recipe.arabizi.words import build_vocabulary, count_words
 
 
-def build(sources: Sources, seed: int) -> dict[str, Any]:
+def learn_arabizi(sources: Sources, seed: int) -> dict[str, Any]:
     """The stored form of `Tables`."""
     arabic = list(sources.arabic_texts())
     counts = count_words(arabic)
@@ -56,16 +53,3 @@ def build(sources: Sources, seed: int) -> dict[str, Any]:
 
 def _ready(state: dict[str, Any]) -> tuple[SpellingRules, Vocabulary]:
     return SpellingRules.from_state(state["rules"]), Vocabulary.from_state(state["vocabulary"])
-
-
-@click.command(help=__doc__)
-@click.argument("corpora", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("-o", "--output", default=Path(__file__).with_name(TABLES_FILE), type=Path)
-@click.option("--seed", default=0)
-def main(corpora: Path, output: Path, seed: int) -> None:
-    archive.write(output, build(Sources(corpora), seed))
-    click.echo(f"Wrote {output}: {output.stat().st_size / 1e6:.1f} MB")
-
-
-if __name__ == "__main__":
-    main()

@@ -10,10 +10,9 @@ import pandas as pd
 
 from arabsent.text.arabizi.alphabet import HABITS, LETTERS, fold, habits_of
 from arabsent.text.characters import Steps, character_tables
-from arabsent.text.duplicates import duplicate_key
 from arabsent.text.normalizing import normalize
-from benchmarks.corpora import SUITE, read
-from pretrained.arabizi_recipe.rules import Pair
+from pretrained.recipe.arabizi.rules import Pair
+from pretrained.recipe.corpora import Corpora
 
 _DIALECT_OF_CORPUS = {
     "levantine": "ajgt arsentd_lev artwitter lhsab oclar shami",
@@ -32,21 +31,17 @@ _OTHER_ARABIC = """
 
 
 class Sources:
-    """The folder of corpora, seen without any test row or any copy of one."""
+    """The corpora that the transliterator learns from."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        tables = (read(folder, name) for name in SUITE)
-        texts = (text for rows in tables for text in rows.text[rows.split == "test"])
-        self._test_keys = set(_keys(texts))
+    def __init__(self, corpora: Corpora) -> None:
+        self._tables = corpora.word_tables | {
+            name: rows.assign(text=rows.raw)[rows.split != "test"]
+            for name, rows in corpora.tables.items()
+        }
 
     def rows(self, name: str) -> pd.DataFrame:
-        """A corpus's training rows."""
-        rows = read(self.folder, name)
-        rows = rows[rows.split != "test"]
-        if "text" not in rows:
-            return rows
-        return rows[[key not in self._test_keys for key in _keys(rows.text)]]
+        """A corpus's training rows, as they were published."""
+        return self._tables[name]
 
     def arabic_texts(self) -> Iterator[tuple[str, str | None]]:
         """Distinct texts, each with its dialect if known, cleaned but with hamzas and ة kept."""
@@ -70,7 +65,7 @@ class Sources:
 
     def haifa_words(self) -> pd.DataFrame:
         """Words with their languages, in sentence order."""
-        rows = read(self.folder, "haifa_arabizi_cs")
+        rows = self.rows("haifa_arabizi_cs")
         return rows[~rows.sen_id.map(is_held_out)]
 
     def atar_pairs(self) -> list[Pair]:
@@ -109,10 +104,6 @@ def listed_pairs() -> list[Pair]:
         latin = spellings.split()
         pairs += _clean_pairs(latin, [arabic] * len(latin), habit)
     return pairs
-
-
-def _keys(texts: Iterable[str]) -> Iterator[str]:
-    return map(duplicate_key, normalize(texts))
 
 
 def _clean_pairs(latin: Iterable[str], arabic: Iterable[str], habit: str) -> list[Pair]:

@@ -1,0 +1,57 @@
+"""The small network behind the ready models. One pass over a text serves all three."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from arabsent.archive.checks import checked_array
+from arabsent.features.key_index import KeyIndex
+from arabsent.model import reader_kernel as net
+from arabsent.model.products import LANES, aligned
+from arabsent.text.characters import CODE, SPACE, CharacterTables
+from arabsent.text.normalizing import Tokens, check_featuriser
+
+
+class Reading(NamedTuple):
+    """What the reader made of some texts."""
+
+    scores: np.ndarray  # Texts by the fine classes of every task.
+    has_text: np.ndarray
+    in_known_language: np.ndarray  # Arabic, Arabizi, English or French.
+
+
+class Reader:
+    """Gives each text a score for every fine class of every task, whatever its batch."""
+
+    def __init__(self, state: dict[str, Any]) -> None:
+        check_featuriser(state["featuriser"])
+        self.characters = CharacterTables.from_state(state["characters"])
+        index = KeyIndex(np.cumsum(checked_array(state["key_gaps"], np.uint32, (None,))))
+        forms = {
+            "rows": (np.int8, (len(index), net.ROW)),
+            "gate_bias": (np.float32, (net.MEMORY,)),
+            "local": (np.float32, (net.MEMORY + 1, net.FEATURES)),
+            "hidden": (np.float32, (net.POOLED + 1, net.HIDDEN)),
+            "output": (np.float32, (net.HIDDEN + 1, net.OUTPUTS)),
+        }
+        arrays = {name: aligned(checked_array(state[name], *form)) for name, form in forms.items()}
+        self.state = state | arrays
+        self.layers = net.Layers(index.slots, step=np.float32(state["step"]), **arrays)
+
+    def read(self, tokens: Tokens) -> Reading:
+        """Score normalised texts."""
+        scores = np.empty((len(tokens.ends), net.OUTPUTS), np.float32)
+        known = np.empty(len(tokens.ends), np.bool_)
+        net.read_texts(self.layers, tokens.cells, tokens.ends, scores, known)
+        return Reading(scores, tokens.has_text, known)
+
+    def pushes(self, tokens: Tokens, merging: np.ndarray) -> np.ndarray:
+        """Each word's part in the score of each class that `merging` (output, class) makes."""
+        layers, cells = self.layers, tokens.cells
+        local = np.pad(layers.local[:-1], ((0, LANES - net.MEMORY), (0, 0)))
+        backwards = tuple(aligned(it.T) for it in (layers.output[:-1], layers.hidden[:-1], local))
+        empty_texts = np.count_nonzero(np.diff(tokens.ends, prepend=-1) == 1)
+        words = np.count_nonzero(cells & CODE <= SPACE) - empty_texts
+        pushes = np.empty((words, merging.shape[1]), np.float32)
+        net.trace_words(layers, cells, tokens.ends, merging, backwards, pushes)
+        return pushes

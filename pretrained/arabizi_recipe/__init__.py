@@ -1,1 +1,0 @@
-"""The steps of `pretrained.build_arabizi`, and the tables that it starts from."""

@@ -1,0 +1,1 @@
+"""Training the reader behind the ready models. Only this package needs torch."""
