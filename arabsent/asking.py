@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 import numpy as np
 
 from arabsent import tables
-from arabsent.classifiers.deciding import category_columns, choose, last_step
+from arabsent.classifiers.deciding import category_columns, choose, last_step, without_thresholds
 from arabsent.errors import ArabsentError, Notice
 from arabsent.inputs import with_categories
 from arabsent.labels.several import joined
@@ -229,7 +229,7 @@ def ask_all(
     inputs = [model._rows(texts, table) for model in models]
     if not texts:  # Most of scikit-learn's classifiers refuse an empty batch.
         return [Answers([], np.zeros(0, int), None, np.zeros(0, bool)) for _ in models]
-    shared = predict_proba_together([model.estimator for model in models], texts)
+    shared = predict_proba_together([without_thresholds(m.estimator) for m in models], texts)
     return [
         Answers.of(model.estimator, rows, judged, probabilities)
         for model, rows, (probabilities, judged) in zip(models, inputs, shared, strict=True)

@@ -33,7 +33,7 @@ def contrary(monkeypatch, texts):
 def test_predict_and_serve_follow(contrary, texts, tmp_path):
     summary = arabsent.score_file(arabsent.Table({"text": texts}), tmp_path / "out.json")
     assert arabsent.read_table(tmp_path / "out.json").values("sentiment") == contrary
-    assert summary.without_text == 1
+    assert summary.judged == {"sentiment": len(texts) - 1}
     assert [cells["sentiment"] for cells in Service("sentiment").label(texts)] == contrary
 
 

@@ -12,6 +12,13 @@ def last_step(model: Any) -> Any:
     return model
 
 
+def without_thresholds(model: Any) -> Any:
+    """The classifier under any thresholds, which change its labels but not its probabilities."""
+    while getattr(model, "is_firm", False):
+        model = getattr(model, "estimator_", None)
+    return model
+
+
 def choose(model: Any, rows: Any, probabilities: np.ndarray) -> np.ndarray:
     """The place among its classes of each label that `model.predict(rows)` would give."""
     last = last_step(model)

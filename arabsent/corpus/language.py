@@ -38,7 +38,7 @@ def is_arabic(texts: Texts) -> np.ndarray:
 
 
 def _foreign_log_odds(texts: list[str]) -> np.ndarray:
-    """The shipped models' own test for a language that they do not know."""
+    """The default classifier's own test for a language that they do not know."""
     knowledge = read_knowledge()
     bias, length_weight = knowledge.foreign_bias
 

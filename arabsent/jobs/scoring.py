@@ -32,12 +32,14 @@ class Summary:
     without_text: int = 0
     labels: dict[str, Counter[str]] = field(default_factory=dict)
     in_other_language: int = 0  # Rows with text that a model left empty.
+    judged: Counter[str] = field(default_factory=Counter)  # How many rows each model labelled.
 
     def add(self, other: "Summary") -> None:
         """Count another's rows too."""
         self.rows += other.rows
         self.without_text += other.without_text
         self.in_other_language += other.in_other_language
+        self.judged.update(other.judged)
         for name, counts in other.labels.items():
             self.labels.setdefault(name, Counter()).update(counts)
 
@@ -53,7 +55,7 @@ class Summary:
         scored = self.rows - self.without_text - self.in_other_language
         lines = [" ".join([f"Scored {scored:,} of {self.rows:,} rows.", *self.left_empty()])]
         for name, counts in self.labels.items():
-            total, common = self.rows - self.without_text, (+counts).most_common()
+            total, common = self.judged[name], (+counts).most_common()
             shares = [f"{label} {count:,} ({count / total:.0%})" for label, count in common[:8]]
             if shares:
                 lines.append(f"{name}: {', '.join(shares + ['...'] * (len(common) > 8))}")
@@ -91,12 +93,13 @@ class Labeller:
     def __call__(self, texts: list[str], batch: "Table | None" = None) -> dict[str, Any]:
         """The new columns. `batch` holds the other columns, which some models read."""
         columns: dict[str, Any] = {}
-        counts: dict[str, Counter[str]] = {}
+        summary = Summary(len(texts))
         judged = np.ones(len(texts), dtype=bool)
         for model, answers in zip(self.models, ask_all(self.models, texts, batch), strict=True):
             name = model.name
             totals = zip(map(str, answers.classes), answers.counts.tolist(), strict=True)
-            counts[name] = Counter(dict(totals))
+            summary.labels[name] = Counter(dict(totals))
+            summary.judged[name] = int(answers.judged.sum())
             judged &= answers.judged
             added: dict[str, Any] = {name: answers.labels, f"{name}_confidence": answers.confidence}
             added |= self._figures(model, answers)
@@ -110,7 +113,9 @@ class Labeller:
                 raise ArabsentError(wording, "columns_clash", name=name)
             columns |= added
         with_text = has_text([texts[row] for row in np.flatnonzero(~judged)])
-        self.summary.add(Summary(len(texts), int((~with_text).sum()), counts, int(with_text.sum())))
+        summary.without_text = int((~with_text).sum())
+        summary.in_other_language = int(with_text.sum())
+        self.summary.add(summary)
         return columns
 
     def _figures(self, model: LoadedModel, answers: Answers) -> dict[str, np.ndarray]:

@@ -49,7 +49,8 @@ class Receipt:
         if state.get("inputs") != inputs or not self.target.is_file():
             return None
         labels = {name: Counter(counts) for name, counts in state["labels"].items()}
-        return Summary(state["rows"], state["without_text"], labels, state["in_other_language"])
+        unread, judged = state["in_other_language"], Counter(state["judged"])
+        return Summary(state["rows"], state["without_text"], labels, unread, judged)
 
     def announce(self, source: Path, draft: Path) -> None:
         """Say which draft is about to become the output, so that a kill leaves either one ours."""

@@ -9,6 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 import arabsent
+from arabsent.classifiers.thresholds import Thresholded
 from arabsent.cli import main
 from arabsent.inputs import with_categories
 from arabsent.pipelines.building import build_pipeline
@@ -16,6 +17,7 @@ from arabsent.tables import read_labelled, read_table
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 GOOD, BAD = "الأكل كتير طيب والخدمة سريعة", "الأكل بارد والخدمة بطيئة كتير"
+INDONESIAN = "Barangnya sudah sampai dengan selamat dan pengirimannya sangat cepat sekali"
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +57,23 @@ def test_the_example_with_the_shipped_models(tmp_path):
     assert table.names[4:] == ["sentiment", "sentiment_confidence", "hate", "hate_confidence"]
     assert table.texts("sentiment")[:2] == ["positive", "negative"]
     assert predict("--text", GOOD).stdout.startswith("positive\t0.")
+
+
+def test_rows_in_another_language_are_left_empty_and_counted():
+    content = "\n".join(["id,text", f"1,{GOOD}", "2,", f"3,{INDONESIAN}"])
+    result = predict("-", "-m", "sentiment", "-m", "dialect", input=content)
+    assert [row["sentiment"] for row in records(result)] == ["positive", "", ""]
+    assert [row["dialect"] for row in records(result)][1:] == ["", "other"]
+    assert "no text to judge: 1." in result.stderr and "another language: 1." in result.stderr
+    assert "positive 1 (100%)" in result.stderr and "other 1 (50%)" in result.stderr
+
+
+def test_a_threshold_does_not_make_another_language_look_harmless(tmp_path):
+    hate = arabsent.load("hate")
+    path = tmp_path / "queue.arabsent"
+    arabsent.save(Thresholded(hate, ["hate", "offensive"], 0.4).adopt(hate), path)
+    result = predict("-", "-m", path, input=f"id,text\n1,{GOOD}\n2,{INDONESIAN}\n")
+    assert [row["queue"] for row in records(result)] == ["normal", ""]
 
 
 def test_the_columns_are_what_the_model_gives_in_python(models):
