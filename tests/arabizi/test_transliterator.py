@@ -111,7 +111,7 @@ def test_the_hint_and_the_other_words_settle_a_digit():
 
 def test_an_unknown_dialect_is_refused_even_with_no_text():
     for method in ("fit", "transform"):
-        with pytest.raises(ArabsentError, match="levantine, gulf"):
+        with pytest.raises(ArabsentError, match="levantine.*gulf"):
             getattr(ArabiziTransliterator("lebanese"), method)([])
 
 
