@@ -226,10 +226,10 @@ def test_several_models_share_normalising(model, example_rows):
     texts = [*example_rows[0], ""]
     other = arabsent.build_pipeline(classifier="lr", features="tfidf").fit(*example_rows)
     models = [other, model, arabsent.load("hate")]
-    (apart, *shared), judged = predict_proba_together(models, texts)
+    (apart, *shared), judged = zip(*predict_proba_together(models, texts), strict=True)
     assert apart is None
     assert all((p == m.predict_proba(texts)).all() for p, m in zip(shared, models[1:], strict=True))
-    assert judged.tolist() == [True] * (len(texts) - 1) + [False]
+    assert np.array(judged).tolist() == [[True] * (len(texts) - 1) + [False]] * 3
 
 
 def test_an_endless_word_adds_no_more_to_a_model_than_its_start(example_rows):
