@@ -15,9 +15,9 @@ from arabsent.classifiers.deciding import category_columns, choose, last_step, w
 from arabsent.errors import ArabsentError, Notice
 from arabsent.inputs import with_categories
 from arabsent.labels.several import joined
-from arabsent.model.classifier import predict_proba_together
 from arabsent.model.explaining import Weighted
-from arabsent.pipelines.persistence import load
+from arabsent.model.plain import predict_proba_together
+from arabsent.pipelines.persistence import load, load_plain
 
 if TYPE_CHECKING:  # Arrow would add to the wait for one text, which needs no table.
     from arabsent.tables import Table
@@ -169,13 +169,14 @@ class LoadedModel:
     """A fitted classifier of texts, which any number of threads may ask at once.
 
     `model` is a shipped model's name, a saved one's path, or the classifier itself. Messages call
-    it by `name`, or else as it was given.
+    it by `name`, or else as it was given. With `plain`, a default classifier is loaded without
+    scikit-learn, for a caller that will only ask it.
     """
 
-    def __init__(self, model: Any, name: str | None = None) -> None:
+    def __init__(self, model: Any, name: str | None = None, *, plain: bool = False) -> None:
         is_path = isinstance(model, str | os.PathLike)
         self.name = name or (os.fspath(model) if is_path else type(model).__name__)
-        estimator = load(model) if is_path else model
+        estimator = (load_plain if plain else load)(model) if is_path else model
         # Out of its Pipeline, a default classifier can share the normalising with other models.
         steps = getattr(estimator, "steps", ())
         self._last_step = steps[-1][1] if steps else estimator

@@ -175,7 +175,7 @@ def score_file(
 
 def load_models(models: Models) -> list[LoadedModel]:
     """Each model under the name of its column."""
-    return [LoadedModel(model, name) for name, model in named_models(models).items()]
+    return [LoadedModel(model, name, plain=True) for name, model in named_models(models).items()]
 
 
 def named_models(models: Models) -> dict[str, Any]:

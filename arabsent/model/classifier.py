@@ -1,9 +1,7 @@
 """The default classifier: raw texts and any labels in."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
-from itertools import chain
+from collections.abc import Iterable, Mapping
 from numbers import Real
 from typing import TYPE_CHECKING, Any, Self
 
@@ -13,22 +11,22 @@ from sklearn.utils import check_random_state
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
-from arabsent.compiled import in_threads, thread_limit
+from arabsent.compiled import thread_limit
 from arabsent.errors import ArabsentError, Setting
-from arabsent.inputs import Texts, as_texts, measured_texts
+from arabsent.inputs import Texts, as_texts
 from arabsent.labels.encoding import (
     check_class_count,
     checked_ratings,
     checked_weights,
     encode_targets,
-    label_array,
     ratings_of,
 )
-from arabsent.model.explaining import Weighted, explain, strongest, word_margins
-from arabsent.model.ready import ReadyScorer, ready_state
-from arabsent.model.scorer import Scorer, TextScorer
+from arabsent.model.explaining import Weighted, strongest, word_margins
+from arabsent.model.plain import PlainClassifier
+from arabsent.model.ready import ready_state
+from arabsent.model.scorer import TextScorer
 from arabsent.text.base import TextEstimator
-from arabsent.text.normalizing import Tokens, chunks_of, has_text, map_tokens, tokenize
+from arabsent.text.normalizing import has_text
 from arabsent.text.privacy import has_long_number
 
 if TYPE_CHECKING:
@@ -38,12 +36,7 @@ if TYPE_CHECKING:
 _KEPT_WORDS = 500  # For each class, so that `top_words` works on a loaded model.
 
 
-def _joined(chunks: Iterable[np.ndarray]) -> np.ndarray:
-    first, *others = chunks
-    return np.concatenate([first, *others]) if others else first
-
-
-class ArabicClassifier(ClassifierMixin, TextEstimator):
+class ArabicClassifier(PlainClassifier, ClassifierMixin, TextEstimator):
     """Classify raw Arabic or Arabizi texts, with any labels and no tuning.
 
     A logistic model over words, word pairs, negated words and character n-grams, which starts from
@@ -83,23 +76,6 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
     >>> model.predict(["مطعم رائع"]).tolist()
     ['good']
     """
-
-    def __init__(
-        self,
-        *,
-        knowledge: bool | str | os.PathLike[str] = True,
-        class_weight: str | Mapping[Any, float] | None = "balanced",
-        ordered: bool | Sequence[Any] = False,
-        C: float = 1.0,
-        random_state: Any = 0,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.knowledge = knowledge
-        self.class_weight = class_weight
-        self.ordered = ordered
-        self.C = C
-        self.random_state = random_state
-        self.n_jobs = n_jobs
 
     def fit(self, X: Texts, y: Iterable[Any], sample_weight: Any = None) -> Self:
         """Learn from texts and their labels: one for each text, or a list for each."""
@@ -167,55 +143,10 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
         self.words_ = sorted(words[row] for row in np.unique(np.concatenate(kept)).tolist())
         return self
 
-    @property
-    def several_labels_(self) -> bool:
-        """Whether it was fitted on a list of labels for each text."""
-        return getattr(self._scorer(), "several", False)
-
-    @property
-    def ratings_(self) -> np.ndarray | None:
-        """The number that each of `classes_` stands for, if they are `ordered`."""
-        self._scorer()
-        return checked_ratings(self.classes_, self.ordered) if self.ordered else None
-
-    def predict_proba(self, X: Texts) -> np.ndarray:
-        """Each text's probabilities, in the order of `classes_`.
-
-        They are calibrated, so a rare class may be the label without being the likeliest. For a
-        text in a language that the model does not know, they are near a tie between all classes;
-        a shipped model gives it, and an empty text, wholly to `neutral`, `normal` or `other`.
-        With several labels a text, each has a probability of its own, and they need not add up.
-        """
-        scorer = self._scorer()
-        return _joined(map_tokens(scorer.probabilities, X, scorer.characters, self.n_jobs))
-
-    def predict(self, X: Texts) -> Any:
-        """An array of each text's label. With several labels a text, a list of lists."""
-        chosen = self._chosen(X)
-        if self.several_labels_:
-            return [self.classes_[has].tolist() for has in chosen]
-        return self.classes_[chosen]
-
     @available_if(lambda self: bool(self.ordered))
     def predict_rating(self, X: Texts) -> np.ndarray:
         """Each text's expected rating, such as 4.3. Labels in a list count from 1."""
         return (self.predict_proba(X) * self.ratings_).sum(axis=1)
-
-    def choose(self, probabilities: np.ndarray) -> np.ndarray:
-        """The place in `classes_` of the label that `predict` gives for each row of probabilities.
-
-        Each probability is multiplied by its class's favour, which `class_weight` sets. The label
-        is then the largest, or for ratings the median. With several labels a text, the answer is
-        a matrix that says which of them now outweigh their absence.
-        """
-        favoured = probabilities * self._scorer().favour
-        if self.several_labels_:
-            return favoured > 1 - probabilities
-        if self.ordered and (ratings := self.ratings_) is not None:
-            order = ratings.argsort()
-            below = favoured[:, order].cumsum(axis=1)
-            return order[(below >= below[:, -1:] / 2).argmax(axis=1)]
-        return favoured.argmax(axis=1)
 
     def score(self, X: Texts, y: Iterable[Any], sample_weight: Any = None) -> float:
         """The share of texts whose label is right; with several labels, whose labels all are."""
@@ -223,31 +154,6 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
             return super().score(X, y, sample_weight)
         right = [set(given) == set(due) for given, due in zip(self.predict(X), y, strict=True)]
         return float(np.average(right, weights=sample_weight))
-
-    def explain(
-        self, X: Texts, top: int | None = 5, towards: Iterable[Any] | None = None
-    ) -> list[Weighted]:
-        """For each text, the words that pushed hardest towards its label, as (word, push).
-
-        A push is in log-odds against the other classes; a negative one speaks against the label.
-        A pair's weight is shared between its two words. `top=None` gives every word, and
-        `towards` names for each text a label to explain in place of its own.
-        """
-        scorer, (texts, lengths) = self._scorer(), measured_texts(X)
-        asked = None if towards is None else self._places(towards, len(texts))
-
-        def explain_part(part: slice) -> list[Weighted]:
-            tokens = tokenize(texts[part], scorer.characters)
-            chosen = self.choose(scorer.probabilities(tokens)) if asked is None else asked[part]
-            if chosen.ndim == 1:
-                contrasts = self._contrasts()[chosen]
-            else:  # Towards all of a text's labels, or against every label if it has none.
-                has_any = chosen.any(axis=1, keepdims=True)
-                contrasts = np.where(has_any, chosen, -1 / chosen.shape[1])
-            return explain(scorer, texts[part], tokens, contrasts, top)
-
-        parts = in_threads(explain_part, chunks_of(lengths), self.n_jobs)
-        return [words for part in parts for words in part]
 
     def top_words(self, n: int = 20) -> dict[Any, Weighted]:
         """Each class's strongest words (at most 500), as (normalised word, weight)."""
@@ -270,52 +176,10 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
         state = {"params": params, "classes": self.classes_.tolist(), "words": self.words_}
         return state | scorer.export_state()
 
-    @classmethod
-    def from_state(cls, state: dict[str, Any]) -> Self:
-        """Restore what `export_state` gave."""
-        model = cls(**state["params"])
-        if isinstance(model.class_weight, list):
-            model.class_weight = dict(model.class_weight)
-        model.classes_ = label_array(state["classes"])
-        check_class_count(model.classes_)
-        kind = ReadyScorer if "reader" in state else Scorer
-        model.scorer_ = kind.from_state(state, len(model.classes_))
-        if model.ordered:
-            checked_ratings(model.classes_, model.ordered)
-        model.words_ = " ".join(state["words"]).split()
-        return model
-
     def _scorer(self) -> TextScorer:
         if not hasattr(self, "scorer_"):  # Asked first, because the full check is slow.
             check_is_fitted(self)
         return self.scorer_
-
-    def _chosen(self, texts: Texts) -> np.ndarray:
-        scorer = self._scorer()
-
-        def choose(tokens: Tokens) -> np.ndarray:
-            return self.choose(scorer.probabilities(tokens))
-
-        return _joined(map_tokens(choose, texts, scorer.characters, self.n_jobs))
-
-    def _places(self, labels: Iterable[Any], count: int) -> np.ndarray:
-        places = {label: place for place, label in enumerate(self.classes_.tolist())}
-        several = self.several_labels_
-        rows = [
-            [places.get(name, -1) for name in each] for each in (labels if several else zip(labels))
-        ]
-        if len(rows) != count or any(-1 in row for row in rows):
-            raise ArabsentError(f"towards needs a label for each text, out of {list(places)}.")
-        if several:
-            return np.array([np.isin(range(len(places)), row) for row in rows]).reshape(
-                -1, len(places)
-            )
-        return np.array(rows, dtype=int).ravel()
-
-    def _contrasts(self) -> np.ndarray:
-        """What makes the classes' scores into each one's log-odds against the others."""
-        own = np.eye(len(self.classes_))
-        return own if self.several_labels_ else own - (1 - own) / (len(own) - 1)
 
     def _pretrained(self) -> tuple["SubwordVectors | None", "Knowledge | None"]:
         from arabsent.features.vectors import shipped_vectors
@@ -349,33 +213,3 @@ class ArabicClassifier(ClassifierMixin, TextEstimator):
 def ready_model(name: str, folder: str | os.PathLike[str] | None = None) -> ArabicClassifier:
     """A shipped model, or its namesake in a folder that the recipe wrote."""
     return ArabicClassifier.from_state(ready_state(name, folder))
-
-
-def predict_proba_together(
-    models: Sequence[Any], texts: Texts
-) -> list[tuple[np.ndarray | None, np.ndarray]]:
-    """For each model, its probabilities and whether it could judge each text.
-
-    The default classifiers that normalise alike share one pass. Any other model gets None.
-    """
-    scorers = {n: m._scorer() for n, m in enumerate(models) if type(m) is ArabicClassifier}
-    if not scorers:
-        return [(None, has_text(texts))] * len(models)
-    first = min(scorers)
-    characters = scorers[first].characters
-    sharing = {n: scorer for n, scorer in scorers.items() if characters.same_as(scorer.characters)}
-
-    def score(tokens: Tokens) -> list[np.ndarray]:
-        read = cache(lambda reader: reader.read(tokens))
-        answers = [
-            scorer.judge(read(scorer.reader))
-            if isinstance(scorer, ReadyScorer)
-            else (scorer.probabilities(tokens), tokens.has_text)
-            for scorer in sharing.values()
-        ]
-        return [tokens.has_text, *chain.from_iterable(answers)]
-
-    chunks = map_tokens(score, texts, characters, models[first].n_jobs)
-    with_text, *results = map(np.concatenate, zip(*chunks, strict=True))
-    shared = dict(zip(sharing, zip(results[::2], results[1::2], strict=True), strict=True))
-    return [shared.get(n, (None, with_text)) for n in range(len(models))]

@@ -1,15 +1,18 @@
 """Saving and loading estimators, from the state that each exports."""
 
 import os
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from arabsent import __version__, archive
 from arabsent.errors import ArabsentError
-from arabsent.model.classifier import ready_model
+from arabsent.model.plain import PlainClassifier
+from arabsent.model.ready import ready_state
 from arabsent.pipelines import registry
 
 _ESTIMATOR = "$estimator"
+_DEFAULT = "ArabicClassifier"
 _HUB = "hf:"  # Asked for by name, so that a mistyped path never reaches the network.
 _PLAIN = (str, int, float, bool, type(None))
 
@@ -43,8 +46,18 @@ def load(model: str | os.PathLike[str]) -> Any:
     >>> load("sentiment").predict(["الخدمة بتجنن"]).tolist()
     ['positive']
     """
+    return _load(model, plain=False)
+
+
+def load_plain(model: str | os.PathLike[str]) -> Any:
+    """As `load`, but a default classifier on its own comes as a `PlainClassifier`."""
+    return _load(model, plain=True)
+
+
+def _load(model: str | os.PathLike[str], plain: bool) -> Any:
     if model in archive.SHIPPED_MODELS:
-        return ready_model(str(model))
+        restore = PlainClassifier.from_state if plain else partial(registry.restore, _DEFAULT)
+        return restore(ready_state(str(model), None))
     path = Path(model)
     if os.fspath(model).startswith(_HUB) or (path / "config.json").is_file():
         from arabsent.neural.classifier import BertClassifier
@@ -61,10 +74,19 @@ def load(model: str | os.PathLike[str]) -> Any:
     try:
         if _ESTIMATOR not in content["model"]:
             raise ValueError("it holds no estimator")
+        if plain and (state := _lone_default(content["model"])):
+            return PlainClassifier.from_state(state)
         return _rebuild(content["model"])
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
         reason = f"it lacks {error}" if isinstance(error, KeyError) else str(error).rstrip(".")
         raise ArabsentError(f"{path} is not a usable model: {reason}.") from None
+
+
+def _lone_default(stored: dict[str, Any]) -> dict[str, Any] | None:
+    """The state of a default classifier that has no other step before it."""
+    if stored[_ESTIMATOR] == "Pipeline" and len(steps := stored["state"]["steps"]) == 1:
+        stored = steps[0][1]
+    return stored["state"] if stored[_ESTIMATOR] == _DEFAULT else None
 
 
 def _flatten(value: Any, consent: bool) -> Any:

@@ -1,6 +1,8 @@
 import csv
 import io
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -182,3 +184,13 @@ def test_the_model_is_not_overwritten(models, tmp_path):
     model = tmp_path / "model.json"
     arabsent.save(arabsent.load(models["mine"].removeprefix("--model=")), model)
     assert "it is the input" in predict("--text", GOOD, "-m", model, "-o", model).stderr
+
+
+def test_the_default_classifier_is_asked_without_scikit_learn(example_rows, tmp_path):
+    model = arabsent.build_pipeline(knowledge=False).fit(*example_rows)
+    arabsent.save(model, tmp_path / "mine")
+    script = "import sys; sys.modules['sklearn'] = None; from arabsent.cli import main; main()"
+    text = example_rows[0][0]
+    arguments = ["predict", "--text", text, "-m", tmp_path / "mine", "-m", "hate", "--explain"]
+    output = subprocess.check_output([sys.executable, "-c", script, *arguments], encoding="utf-8")
+    assert output.split("\t")[::3] == [model.predict([text])[0], "normal"]

@@ -19,8 +19,8 @@ from arabsent.features.terms import count_terms
 from arabsent.features.vectors import shipped_vectors
 from arabsent.metrics.probabilities import expected_calibration_error
 from arabsent.model.additive import AdditiveFit, TableFeatures
-from arabsent.model.classifier import predict_proba_together
 from arabsent.model.fitting import shipped_negators
+from arabsent.model.plain import predict_proba_together
 from arabsent.model.solver import softmax, solve
 from arabsent.text.normalizing import normalize, tokens_of
 
