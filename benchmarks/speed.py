@@ -22,6 +22,9 @@ import joblib
 import pandas as pd
 
 import arabsent
+from arabsent.archive import SHIPPED_MODELS
+from arabsent.asking import LoadedModel, ask_all
+from arabsent.compiled import thread_limit
 from benchmarks.corpora import train_and_test
 from benchmarks.fresh_texts import FreshTexts
 from benchmarks.peers import STOCK_SCRIPT, FastText, expert, stock
@@ -57,8 +60,11 @@ def one_at_a_time(works: dict[str, Work], fresh: FreshTexts) -> dict[str, float]
 
 def on_threads(work: Work, threads: int) -> Work:
     def limited(texts: list[str]) -> Any:
-        work.__self__.n_jobs = threads
-        return work(texts)
+        if hasattr(work, "__self__"):  # A model's own setting adds nothing to a call's time.
+            work.__self__.n_jobs = threads
+            return work(texts)
+        with thread_limit(threads):
+            return work(texts)
 
     return limited
 
@@ -107,6 +113,7 @@ def main(folder: Path) -> None:
     ours = {
         "a trained model": trained.predict,
         "the ready `sentiment`": ready.predict,
+        "all three ready models": partial(ask_all, list(map(LoadedModel, SHIPPED_MODELS))),
         "`explain`, trained": trained.explain,
         "`explain`, ready": ready.explain,
     }

@@ -60,14 +60,21 @@ def _add(total: np.ndarray, target: int, values: np.ndarray, row: int, share: np
 
 
 @inlined
-def _add_found(
-    total: np.ndarray, target: int, values: np.ndarray, rows: np.ndarray, first: int, end: int
-) -> bool:
-    """Add those of some rows that were found, if any. They are closed up first, with no branch."""
+def close_up(rows: np.ndarray, first: int, end: int) -> int:
+    """Move the rows that were found to the front, with no branch, and say where they end."""
     last = first
     for number in range(np.uint64(first), np.uint64(end)):
         row = rows[np.uint64(last)] = rows[number]
         last += row != MISSING
+    return last
+
+
+@inlined
+def _add_found(
+    total: np.ndarray, target: int, values: np.ndarray, rows: np.ndarray, first: int, end: int
+) -> bool:
+    """Add those of some rows that were found, and say whether any were."""
+    last = close_up(rows, first, end)
     for number in range(np.uint64(first), np.uint64(last)):
         _add(total, target, values, rows[number], np.float32(1))
     return last > first

@@ -27,7 +27,8 @@ def explain(
     index = KeyIndex()
     numbers = index.add(_in_rows(words.keys, rows))
     most = len(index) if top is None else max(top, 0)
-    kept, totals = _strongest_words(numbers, words.bounds, scorer.pushes(tokens), contrasts, most)
+    pushes = scorer.pushes_along(tokens, contrasts)
+    kept, totals = _strongest_words(numbers, words.bounds, pushes, most)
 
     raw, normalised = RawTexts(texts), decode(tokens.cells)
     typed = _first_typed(raw, raw.pieces, index, scorer.characters)[numbers[kept]]
@@ -56,7 +57,7 @@ def _in_rows(keys: np.ndarray, rows: np.ndarray) -> np.ndarray:
 
 @kernel
 def _strongest_words(
-    numbers: np.ndarray, bounds: np.ndarray, pushes: np.ndarray, contrasts: np.ndarray, most: int
+    numbers: np.ndarray, bounds: np.ndarray, pushes: np.ndarray, most: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Where each text's strongest words first stand, and their total pushes.
 
@@ -69,10 +70,7 @@ def _strongest_words(
         for word in range(bounds[text], bounds[text + 1]):
             if numbers[word] == distinct:
                 firsts[distinct], distinct = word, distinct + 1
-            push = 0.0
-            for column in range(pushes.shape[1]):
-                push += pushes[word, column] * contrasts[text, column]
-            totals[numbers[word]] += push
+            totals[numbers[word]] += pushes[word]
         for place in np.argsort(-totals[own:distinct], kind="mergesort")[:most]:
             kept[size], size = own + place, size + 1
     return firsts[kept[:size]], totals[kept[:size]]

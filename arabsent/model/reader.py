@@ -45,13 +45,13 @@ class Reader:
         net.read_texts(self.layers, tokens.cells, tokens.ends, scores, known)
         return Reading(scores, tokens.has_text, known)
 
-    def pushes(self, tokens: Tokens, merging: np.ndarray) -> np.ndarray:
-        """Each word's part in the score of each class that `merging` (output, class) makes."""
+    def pushes(self, tokens: Tokens, merging: np.ndarray, contrasts: np.ndarray) -> np.ndarray:
+        """Each word's part in its text's contrast of the classes that `merging` makes."""
         layers, cells = self.layers, tokens.cells
         local = np.pad(layers.local[:-1], ((0, LANES - net.MEMORY), (0, 0)))
         backwards = tuple(aligned(it.T) for it in (layers.output[:-1], layers.hidden[:-1], local))
         empty_texts = np.count_nonzero(np.diff(tokens.ends, prepend=-1) == 1)
         words = np.count_nonzero(cells & CODE <= SPACE) - empty_texts
-        pushes = np.empty((words, merging.shape[1]), np.float32)
-        net.trace_words(layers, cells, tokens.ends, merging, backwards, pushes)
+        pushes = np.empty(words)
+        net.trace_words(layers, cells, tokens.ends, merging, contrasts, backwards, pushes)
         return pushes

@@ -15,7 +15,14 @@ import numpy as np
 from arabsent.compiled import helper, kernel
 from arabsent.features.key_index import MISSING
 from arabsent.features.ngram_kernel import character_keys, word_keys
-from arabsent.features.term_kernel import LONGEST_PIECE, ROOM, SHORTEST_PIECE, find_rows, letters_in
+from arabsent.features.term_kernel import (
+    LONGEST_PIECE,
+    ROOM,
+    SHORTEST_PIECE,
+    close_up,
+    find_rows,
+    letters_in,
+)
 from arabsent.model.products import LANES, add_product
 
 ROW = LANES  # Bytes, so a word costs one cache line: its meaning, and then its gate.
@@ -45,7 +52,7 @@ class Room(NamedTuple):
     """Space for the longest text, which afterwards holds what each layer made of the last one."""
 
     keys: np.ndarray
-    places: np.ndarray  # Where each word starts, and each key's row.
+    places: np.ndarray  # Where each word starts, each key's row, and where its pieces end.
     words: np.ndarray  # (word, ROW)
     kept: np.ndarray  # (word, MEMORY): the share of the memory that each lets pass.
     memories: np.ndarray  # (word, MEMORY)
@@ -62,7 +69,7 @@ def _room_for(ends: np.ndarray) -> Room:
     words = cells // 2 + 1
     return Room(
         np.empty(ROOM * cells + 1, np.uint64),
-        np.empty((2, ROOM * cells + 1), np.int64),
+        np.empty((3, ROOM * cells + 1), np.int64),
         np.empty((words, ROW), np.float32),
         np.empty((words, MEMORY), np.float32),
         np.empty((words, MEMORY), np.float32),
@@ -78,22 +85,25 @@ def _look_up(layers: Layers, room: Room, cells: np.ndarray, count: int) -> bool:
     keys, starts, found, words = room.keys, room.places[0], room.places[1], room.words
     table, step = layers.rows, layers.step
     find_rows(layers.slots, table, keys, found, 0, count)
-    letters = unknown = 0
+    size, piece_ends = count, room.places[2]
+    for word in range(count):
+        if found[word] == MISSING:
+            start, stop = starts[word], starts[word + 1] - 1
+            size = character_keys(cells, start, stop, SHORTEST_PIECE, LONGEST_PIECE, keys, size)
+            piece_ends[word] = size
+    find_rows(layers.slots, table, keys, found, count, size)
+    letters, unknown, pieces = 0, 0, count
     for word in range(count):
         first, end, length = word, word + 1, letters_in(cells, starts, word)
         if found[word] == MISSING:
-            first, start, stop = count, starts[word], starts[word + 1] - 1
-            end = character_keys(cells, start, stop, SHORTEST_PIECE, LONGEST_PIECE, keys, first)
-            find_rows(layers.slots, table, keys, found, first, end)
-        letters, row = letters + length, words[word]
+            first, end, pieces = pieces, close_up(found, pieces, piece_ends[word]), piece_ends[word]
+        letters, unknown, row = letters + length, unknown + length * (end == first), words[word]
         for place in range(ROW):
             row[place] = 0
         for term in range(first, end):
-            if found[term] != MISSING:
-                length, stored = 0, table[found[term]]
-                for place in range(ROW):
-                    row[place] += stored[place] * step
-        unknown += length
+            stored = table[found[term]]
+            for place in range(ROW):
+                row[place] += stored[place] * step
     return 2 * unknown <= letters
 
 
@@ -121,7 +131,7 @@ def _remember(room: Room, count: int, gate_bias: np.ndarray) -> None:
 
 @helper
 def _pass_on(after: np.ndarray, before: np.ndarray, meaning: np.ndarray, kept: np.ndarray) -> None:
-    for place in range(len(after)):
+    for place in range(AHEAD):
         after[place] = meaning[place] + (before[place] - meaning[place]) * kept[place]
 
 
@@ -180,16 +190,17 @@ def read_texts(
 
 
 @helper
-def _shares_of_odds(scores: np.ndarray, members: np.ndarray, shares: np.ndarray) -> None:
+def _add_shares(scores: np.ndarray, members: np.ndarray, whole: float, shares: np.ndarray) -> None:
     """A merged class is explained by its likeliest members: a threat by the threat's score."""
     top, total = -np.inf, 0.0
     for output in range(OUTPUTS):
         top = max(top, scores[output]) if members[output] else top
     for output in range(OUTPUTS):
-        shares[output] = members[output] * np.exp(scores[output] - top) if members[output] else 0
-        total += shares[output]
+        if members[output]:
+            total += members[output] * np.exp(scores[output] - top)
     for output in range(OUTPUTS):
-        shares[output] /= total
+        if members[output]:
+            shares[output] += whole * members[output] * np.exp(scores[output] - top) / total
 
 
 @kernel
@@ -198,10 +209,11 @@ def trace_words(
     cells: np.ndarray,
     ends: np.ndarray,
     merging: np.ndarray,
+    contrasts: np.ndarray,
     backwards: tuple[np.ndarray, ...],
     pushes: np.ndarray,
 ) -> None:
-    """Share each text's score for each class of `merging` (output, class) among its words.
+    """Share each text's contrast of the classes of `merging` (output, class) among its words.
 
     With the gates and the active units held as they are, a score is a sum of parts: one for what
     each word means, and one for what it said to the others. `backwards` holds the output,
@@ -217,31 +229,29 @@ def trace_words(
         count, _ = _read(layers, room, cells, ends[text - 1] + 1 if text else 0, ends[text])
         scale = _sum_scale(count)
         _layer(scores, room.hidden, layers.output)
+        by_score[:] = by_hidden[:] = by_pooled[:] = by_memory[:] = by_input[:count] = 0
         for column in range(merging.shape[1]):
-            by_hidden[:] = by_pooled[:] = by_memory[:] = by_input[:count] = 0
-            _shares_of_odds(scores, merging[:, column], by_score)
-            add_product(by_hidden, by_score, backwards[0])
-            for place in range(HIDDEN):
-                by_hidden[place] *= room.hidden[place] > 0
-            add_product(by_pooled, by_hidden, backwards[1])
-            for word in range(count):
+            _add_shares(scores, merging[:, column], contrasts[text, column], by_score)
+        add_product(by_hidden, by_score, backwards[0])
+        for place in range(HIDDEN):
+            by_hidden[place] *= room.hidden[place] > 0
+        add_product(by_pooled, by_hidden, backwards[1])
+        for word in range(count):
+            push = _ZERO
+            for place in range(FEATURES):
+                value = room.features[word, place]
+                strongest = by_pooled[place] * (value == room.pooled[place])
+                by_feature[place] = (value > 0) * (by_pooled[FEATURES + place] * scale + strongest)
+                push += by_feature[place] * room.words[word, place]
+            add_product(by_input[word], by_feature, backwards[2])
+            pushes[first + word] = push
+        # What a word said is heard by those that the memory reaches after it.
+        for turn in range(count):
+            for word, low in ((count - 1 - turn, 0), (turn, AHEAD)):
                 push = _ZERO
-                for place in range(FEATURES):
-                    value = room.features[word, place]
-                    strongest = by_pooled[place] * (value == room.pooled[place])
-                    by_feature[place] = (value > 0) * (
-                        by_pooled[FEATURES + place] * scale + strongest
-                    )
-                    push += by_feature[place] * room.words[word, place]
-                add_product(by_input[word], by_feature, backwards[2])
-                pushes[first + word, column] = push
-            # What a word said is heard by those that the memory reaches after it.
-            for turn in range(count):
-                for word, low in ((count - 1 - turn, 0), (turn, AHEAD)):
-                    push = _ZERO
-                    for place in range(low, low + AHEAD):
-                        kept = room.kept[word, place]
-                        push += by_memory[place] * (1 - kept) * room.words[word, place]
-                        by_memory[place] = by_memory[place] * kept + by_input[word, place]
-                    pushes[first + word, column] += push
+                for place in range(low, low + AHEAD):
+                    kept = room.kept[word, place]
+                    push += by_memory[place] * (1 - kept) * room.words[word, place]
+                    by_memory[place] = by_memory[place] * kept + by_input[word, place]
+                pushes[first + word] += push
         first += count

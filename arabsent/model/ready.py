@@ -45,7 +45,12 @@ class ReadyScorer:
 
     def pushes(self, tokens: Tokens) -> np.ndarray:
         """Words by classes. A word also answers for what it did to the words around it."""
-        return self.reader.pushes(tokens, self.merging)
+        texts, classes = len(tokens.ends), np.eye(len(self.favour))
+        return np.column_stack([self.pushes_along(tokens, np.tile(c, (texts, 1))) for c in classes])
+
+    def pushes_along(self, tokens: Tokens, contrasts: np.ndarray) -> np.ndarray:
+        """One number for each word, which takes one pass back through the reader."""
+        return self.reader.pushes(tokens, self.merging, contrasts)
 
     def export_state(self) -> dict[str, Any]:
         """A saved copy holds the whole reader."""
@@ -86,7 +91,7 @@ def _merge(
     resting: int,
     result: np.ndarray,
 ) -> None:
-    own = np.array([output for output in range(OUTPUTS) if merging[output].any()])
+    own = np.flatnonzero(merging.sum(axis=1))
     for text in range(len(scores)):
         if not understood[text]:
             result[text, resting] = 1

@@ -27,6 +27,9 @@ class TextScorer(Protocol):
     def pushes(self, tokens: Tokens) -> np.ndarray:
         """Words by classes: what each word of each text, in order, adds to each class's score."""
 
+    def pushes_along(self, tokens: Tokens, contrasts: np.ndarray) -> np.ndarray:
+        """Each word's pushes times its text's row of `contrasts`, added up."""
+
     def export_state(self) -> dict[str, Any]:
         """Its part of the model file."""
 
@@ -56,8 +59,16 @@ class Scorer:
 
     def pushes(self, tokens: Tokens) -> np.ndarray:
         """Words by classes. A pair's weight is shared between its two words."""
+        return self._pushes(tokens)[0]
+
+    def pushes_along(self, tokens: Tokens, contrasts: np.ndarray) -> np.ndarray:
+        """One number for each word."""
+        pushes, lengths = self._pushes(tokens)
+        return (pushes * np.repeat(contrasts, lengths, axis=0)).sum(axis=1)
+
+    def _pushes(self, tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
         sums, lengths, _ = self.table.sums(tokens, by_word=True)
-        return sums[:, :-1] * np.repeat(length_scale(lengths), lengths)[:, None]
+        return sums[:, :-1] * np.repeat(length_scale(lengths), lengths)[:, None], lengths
 
     def export_state(self) -> dict[str, Any]:
         """The weights were rounded to half precision when they were fitted, so nothing is lost."""
