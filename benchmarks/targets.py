@@ -1,10 +1,13 @@
 """Opinions on a target: their accuracy, and whether a report's complaints are the labellers'.
 
-python -m benchmarks.targets CORPORA [--model MODEL] [--split train]
+python -m benchmarks.targets CORPORA WITHOUT_HOTELS WITHOUT_AMAZON [--split train]
+
+The two folders are builds of the recipe that each left one of the corpora out.
 """
 
 import argparse
 from collections import Counter
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,6 +17,7 @@ import arabsent
 from arabsent.lexicon.estimator import shipped_lexicon
 from arabsent.lexicon.opinions import labels_of
 from arabsent.metrics.display import format_table
+from arabsent.model.classifier import ready_model
 from arabsent.targets.aspects import target_scores
 from arabsent.targets.feelings import WEIGHTS, Feeler, Feelings
 from arabsent.text.normalizing import normalize
@@ -48,17 +52,15 @@ def fit(parts: list[tuple[np.ndarray, np.ndarray]]) -> np.ndarray:
     return LogisticRegression(fit_intercept=False).fit(signs, is_praise).coef_[0]
 
 
-def polarity(folder: str, model: str, split: str) -> None:
+def polarity(folder: str, models: dict[str, Any], split: str) -> None:
     """Accuracy with the shipped weights, and with weights that never saw the corpus."""
-    feeler = Feeler.load(model)
-    training = {name: examples(opinions(folder, name, "train"), feeler) for name in LABELLED}
-    fitted = fit(list(training.values())).round(2).tolist()
-    print("Weights fitted on all training rows:", dict(zip(WEIGHTS, fitted, strict=True)))
     table = [["corpus", "rows", "whole text", "shipped", "left out", "mixed: whole", "mixed: ours"]]
-    for name in REPORTED:
-        rows = opinions(folder, name, split)
+    for name, model in models.items():
+        rows, feeler = opinions(folder, name, split), Feeler.load(model)
         feelings, targets = feelings_of(rows, feeler), rows.target.tolist()
-        weights = fit([part for other, part in training.items() if other != name])
+        others = (opinions(folder, other, "train") for other in LABELLED if other != name)
+        weights = fit([examples(other, feeler) for other in others])
+        print(f"Without {name}:", dict(zip(WEIGHTS, weights.round(2).tolist(), strict=True)))
         whole, shipped, left_out = (
             np.asarray(labels) == rows.label.to_numpy()
             for labels in (
@@ -79,10 +81,10 @@ def bare(phrase: str) -> str:
     return f" {' '.join(map(strip_article, normalize([phrase])[0].split()))} "
 
 
-def complaints(folder: str, model: str, split: str) -> None:
+def complaints(folder: str, models: dict[str, Any], split: str) -> None:
     """Do the largest complaints name the commonest blamed targets, and do their quotes hold one?"""
     table = [["corpus", "texts", "of the ten largest", "quotes", "marked negative"]]
-    for name in REPORTED:
+    for name, model in models.items():
         rows = opinions(folder, name, split)
         blamed = rows.query("label == 'negative' and target != ''")
         commonest = [target for target, _ in Counter(map(bare, blamed.target)).most_common(20)]
@@ -109,11 +111,13 @@ def complaints(folder: str, model: str, split: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", help="the folder of prepared corpora")
-    parser.add_argument("--model", default="sentiment", help="one that has seen neither corpus")
+    parser.add_argument("builds", nargs=len(REPORTED), help="a build without each corpus")
     parser.add_argument("--split", default="test", choices=["train", "test"])
     arguments = parser.parse_args()
-    polarity(arguments.corpora, arguments.model, arguments.split)
-    complaints(arguments.corpora, arguments.model, arguments.split)
+    pairs = zip(REPORTED, arguments.builds, strict=True)
+    models = {name: ready_model("sentiment", build) for name, build in pairs}
+    polarity(arguments.corpora, models, arguments.split)
+    complaints(arguments.corpora, models, arguments.split)
 
 
 if __name__ == "__main__":

@@ -17,13 +17,13 @@ if TYPE_CHECKING:
 
 # What each sign adds to the log odds that a clause is praise. `benchmarks/targets.py` fits them.
 WEIGHTS = {
-    "model": 0.3,
-    "rules": 0.6,
-    "model on the passage": 0.8,
-    "rules on the passage": 0.8,
-    "model on the text": 0.6,
-    "rules on the text": 0.6,
-    "follows a contrast": -0.9,
+    "model": 0.25,
+    "rules": 0.8,
+    "model on the passage": 0.7,
+    "rules on the passage": 0.95,
+    "model on the text": 0.4,
+    "rules on the text": 0.8,
+    "follows a contrast": -0.45,
 }
 _WEIGHTS = np.array(list(WEIGHTS.values()))
 _SUREST = 4.0  # In log odds.

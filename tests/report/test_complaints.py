@@ -188,3 +188,11 @@ def test_batches_change_nothing(posts, report, keywords, monkeypatch):
     again = build_report(posts, by=["city"], models={"sentiment": keywords})
     for name in ("complaints", "praise", "aspects"):
         assert again.tables[name] == report.tables[name]
+
+
+def test_english_is_no_dialect_and_a_language_that_no_model_reads_is_counted_apart():
+    texts = ["الأكل طيب كتير", "The delivery was very late again", "Это очень плохой магазин", ""]
+    report = build_report(Table({"text": texts}))
+    assert (report.about["other_languages"], report.about["without_text"]) == (1, 1)
+    assert {row["value"]: row["posts"] for row in report.tables["dialects"]}["other"] == 1
+    assert "a language that the models do not read: 1." in render_report(report)
