@@ -22,9 +22,7 @@ _SHARES: dict[str, dict[str, float]] = {
     "western": {"other": 1.0},
     "foreign": {"other": 1.0},
 }
-_FAVOUR = {
-    "negative": 0.85, "neutral": 0.9, "hate": 1.2, "offensive": 0.85, "iraqi": 1.5, "msa": 1.5,
-}  # fmt: skip
+_FAVOUR = {"negative": 0.7, "hate": 1.2, "offensive": 0.85, "iraqi": 1.5, "msa": 1.5}
 _RESTING = {"sentiment": "neutral", "hate": "normal", "dialect": "other"}
 
 
