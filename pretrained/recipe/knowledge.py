@@ -20,6 +20,8 @@ Models = Mapping[str, PooledModel]
 # The size at which each task's scores are offered as features. Dialect seldom bears on a label.
 FEATURE_SCALE = {"sentiment": 1.0, "hate": 1.0, "dialect": 0.25}
 _FOLDS = 4
+# In log-odds. Other languages are far commoner among the training rows than among users' texts.
+_BENEFIT_OF_DOUBT = 3.0
 
 
 def learn_knowledge(
@@ -44,7 +46,7 @@ def _unmarked(models: Models, vectors: SubwordVectors) -> Knowledge:
     foreign = _foreign_odds(models["foreign"])
     parts = [_times(models[task], _contrasts(task)) for task in FEATURE_SCALE]
     table, words = _side_by_side([*parts, foreign])
-    foreign_bias = float(foreign.bias[0]), float(foreign.length_weight[0])
+    foreign_bias = float(foreign.bias[0]) - _BENEFIT_OF_DOUBT, float(foreign.length_weight[0])
     corrections = np.empty((0, table.values.shape[1]), dtype=np.int8)
     return Knowledge(vectors, table, words, foreign_bias, KeyIndex(), corrections)
 
