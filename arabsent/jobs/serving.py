@@ -28,7 +28,7 @@ from arabsent.tables import (
 )
 from arabsent.tables.notices import tell
 from arabsent.tables.reading import OpenTable
-from arabsent.tables.sources import Found, open_bytes
+from arabsent.tables.sources import SettingAsRead, open_bytes
 from arabsent.text.normalizing import has_text
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ class Preview:
 
     Attributes
     ----------
-    found : dict of str to Found
+    found : dict of str to SettingAsRead
         How it was read, by the names of `Reading`.
     first : Table
         Some rows from its start.
@@ -68,7 +68,7 @@ class Preview:
         For each model, over all of the `rows`.
     """
 
-    found: dict[str, Found] = field(default_factory=dict)
+    found: dict[str, SettingAsRead] = field(default_factory=dict)
     first: Table = field(default_factory=lambda: Table({}))
     texts: list[str] = field(default_factory=list)
     results: list[Cells] = field(default_factory=list)
@@ -159,10 +159,10 @@ class Service:
             cure = settings("header_row") if "header_row" in preview.found else {}
             raise ArabsentError("The file has a header but no rows.", "no_rows", **cure)
         column = find_column(source.first, "text", reading)
-        preview.found["text_column"] = Found(column)
+        preview.found["text_column"] = SettingAsRead(column)
         with suppress(ArabsentError):  # Only a report needs dates, and it will ask.
             if dates := find_column(source.first, "date", reading, required=False):
-                preview.found["date_column"] = Found(dates)
+                preview.found["date_column"] = SettingAsRead(dates)
         for batch in map(_Bound(), source):
             texts = batch.texts(column)
             preview.rows += len(texts)

@@ -15,7 +15,7 @@ from arabsent.features.terms import Terms, count_terms, keys_of_words, text_freq
 from arabsent.features.vectors import SubwordVectors
 from arabsent.model.additive import AdditiveFit, AdditiveModel, TableFeatures
 from arabsent.model.calibration import balanced_favour, balanced_odds, calibrate
-from arabsent.model.folding import Apart, Folding, Source, Weights, Words, as_stored
+from arabsent.model.folding import Apart, Folding, IndexedWords, Source, Weights, as_stored
 from arabsent.model.knowledge import Knowledge
 from arabsent.model.opinions import Opinions, trends
 from arabsent.model.scorer import Scorer
@@ -158,7 +158,7 @@ def _table(
     if vectors is None:
         return as_stored(own)
     sources = [Source(vectors, widened(model.source_weights[0]))]
-    words = [Words.of(terms.words), Words(vectors.words, vectors.table.index)]
+    words = [IndexedWords.of(terms.words), IndexedWords(vectors.words, vectors.table.index)]
     if knowledge:
         sources.append(Source(knowledge.scores, widened(model.source_weights[1])))
         sources[-1].weights[-1, -1] = knows_foreign

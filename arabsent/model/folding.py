@@ -28,7 +28,7 @@ _CELLS_A_CALL = 1000  # What a call costs, however short its text.
 _FOLDING = threading.Lock()
 
 
-class Words(NamedTuple):
+class IndexedWords(NamedTuple):
     """Normalised words, and an index whose first rows are theirs."""
 
     spellings: list[str]
@@ -88,7 +88,7 @@ class Folding:
     Either way a term gets the same row, so no answer depends on what was asked before.
     """
 
-    def __init__(self, parts: Apart, words: Sequence[Words], n_jobs: int | None) -> None:
+    def __init__(self, parts: Apart, words: Sequence[IndexedWords], n_jobs: int | None) -> None:
         self._parts, self._words, self._n_jobs = parts, words, n_jobs
         self._whole: TermTable | None = None
         self._made: dict[bytes, TermTable] = {}  # Texts are often scored and then explained.

@@ -14,7 +14,7 @@ from arabsent.features.key_index import MISSING, KeyIndex, key_gaps
 from arabsent.features.term_table import TermTable
 from arabsent.features.vectors import SubwordVectors, read_vectors
 from arabsent.inputs import Texts
-from arabsent.model.folding import Words
+from arabsent.model.folding import IndexedWords
 from arabsent.text.duplicates import duplicate_key
 from arabsent.text.normalizing import Tokens, normalize
 
@@ -37,9 +37,9 @@ class Knowledge:
     corrections: np.ndarray  # What turns each such row's scores into held-out ones.
 
     @cached_property
-    def words(self) -> Words:
+    def words(self) -> IndexedWords:
         """The words that have scores of their own."""
-        return Words.of(self.scored_words)
+        return IndexedWords.of(self.scored_words)
 
     def held_out_scores(self, tokens: Tokens) -> np.ndarray:
         """The texts' scores, as they would be had the pooled models never seen these texts.

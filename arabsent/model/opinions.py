@@ -20,7 +20,7 @@ _CENTROID_SHRINKAGE = 2.0
 _CENTROID_PRIOR_TEXTS = 2
 
 
-class Opinion(NamedTuple):
+class PartWeights(NamedTuple):
     """Weights for some rows of the `terms`, the `pieces` or the `dense` features."""
 
     block: str
@@ -74,24 +74,24 @@ class Opinions:
                 )
         return self._fit.assembled(terms, pieces, dense)
 
-    def _of(self, fold: int) -> Iterator[Opinion]:
+    def _of(self, fold: int) -> Iterator[PartWeights]:
         fit, whole = self._fit, slice(None)
         words, contexts = slice(fit.prior.word_count), slice(fit.prior.word_count, None)
         terms, pieces, dense = fit.weights(fold)
-        yield Opinion("terms", words, terms[words], True)
-        yield Opinion("terms", contexts, terms[contexts], True)
-        yield Opinion("pieces", whole, pieces, True)
+        yield PartWeights("terms", words, terms[words], True)
+        yield PartWeights("terms", contexts, terms[contexts], True)
+        yield PartWeights("pieces", whole, pieces, True)
         for rows in (slice(*ends) for ends in pairwise([0, *fit.source_ends, None])):
-            yield Opinion("dense", rows, dense[rows], True)
+            yield PartWeights("dense", rows, dense[rows], True)
 
         del terms, pieces  # With many classes, they are large.
         term_counts, piece_counts = fit.prior.class_counts(fold)
         terms = self._bayes(term_counts, _BAYES_TERM_SCALE)
-        yield Opinion("terms", words, terms[words], False)
-        yield Opinion("terms", contexts, terms[contexts], False)
-        yield Opinion("pieces", whole, self._bayes(piece_counts, _BAYES_PIECE_SCALE), False)
+        yield PartWeights("terms", words, terms[words], False)
+        yield PartWeights("terms", contexts, terms[contexts], False)
+        yield PartWeights("pieces", whole, self._bayes(piece_counts, _BAYES_PIECE_SCALE), False)
         if fit.source_ends:
-            yield Opinion("dense", whole, self._nearest_mean(fold), False)
+            yield PartWeights("dense", whole, self._nearest_mean(fold), False)
 
     def _bayes(self, counts: np.ndarray, scale: float) -> np.ndarray:
         logs = (scale * log_counts(counts, _BAYES_SMOOTHING)).T.toarray(order="C")

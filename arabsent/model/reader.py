@@ -12,7 +12,7 @@ from arabsent.text.characters import CODE, SPACE, CharacterTables
 from arabsent.text.normalizing import Tokens, check_featuriser
 
 
-class Reading(NamedTuple):
+class Readout(NamedTuple):
     """What the reader made of some texts."""
 
     scores: np.ndarray  # Texts by the fine classes of every task.
@@ -38,12 +38,12 @@ class Reader:
         self.state = state | arrays
         self.layers = net.Layers(index.slots, step=np.float32(state["step"]), **arrays)
 
-    def read(self, tokens: Tokens) -> Reading:
+    def read(self, tokens: Tokens) -> Readout:
         """Score normalised texts."""
         scores = np.empty((len(tokens.ends), net.OUTPUTS), np.float32)
         known = np.empty(len(tokens.ends), np.bool_)
         net.read_texts(self.layers, tokens.cells, tokens.ends, scores, known)
-        return Reading(scores, tokens.has_text, known)
+        return Readout(scores, tokens.has_text, known)
 
     def pushes(self, tokens: Tokens, merging: np.ndarray, contrasts: np.ndarray) -> np.ndarray:
         """Each word's part in its text's contrast of the classes that `merging` makes."""

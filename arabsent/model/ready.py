@@ -12,7 +12,7 @@ from arabsent import archive
 from arabsent.archive.checks import checked_array
 from arabsent.archive.shipped import READY_FILE
 from arabsent.compiled import kernel
-from arabsent.model.reader import Reader, Reading
+from arabsent.model.reader import Reader, Readout
 from arabsent.model.reader_kernel import OUTPUTS
 from arabsent.text.characters import CharacterTables
 from arabsent.text.normalizing import Tokens
@@ -32,12 +32,12 @@ class ReadyScorer:
     def __post_init__(self) -> None:
         self.characters = self.reader.characters
 
-    def judge(self, reading: Reading) -> tuple[np.ndarray, np.ndarray]:
+    def judge(self, readout: Readout) -> tuple[np.ndarray, np.ndarray]:
         """The texts' probabilities, and which texts they say something about."""
-        understood = reading.has_text & reading.in_known_language
+        understood = readout.has_text & readout.in_known_language
         result = np.zeros((len(understood), len(self.favour)))
-        _merge(reading.scores, self.merging, understood, self.resting, result)
-        return result, reading.has_text if self.names_languages else understood
+        _merge(readout.scores, self.merging, understood, self.resting, result)
+        return result, readout.has_text if self.names_languages else understood
 
     def probabilities(self, tokens: Tokens) -> np.ndarray:
         """Texts by classes."""

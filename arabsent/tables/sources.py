@@ -31,7 +31,7 @@ class Upload(NamedTuple):
 Input = FilePath | Upload
 
 
-class Found(NamedTuple):
+class SettingAsRead(NamedTuple):
     """The value that a setting had as a file was read, and the others that it could take."""
 
     value: Any
@@ -51,7 +51,7 @@ class Bytes:
         How many rows it holds, set by the readers of formats that state it.
     folder : Path or None
         The input, if it is a folder and so has no bytes of its own.
-    found : dict of str to Found
+    found : dict of str to SettingAsRead
         How it is read, set by its reader.
     """
 
@@ -61,7 +61,7 @@ class Bytes:
         self.live = not _is_stored(file)
         self.rows: int | None = None
         self.folder: Path | None = None
-        self.found: dict[str, Found] = {}
+        self.found: dict[str, SettingAsRead] = {}
         self._file = self._stream = file
         self._start = 0 if self.live else file.tell()
         self._size = None if self.live else file.seek(0, os.SEEK_END)

@@ -23,7 +23,7 @@ from arabsent.lexicon.synonyms import (
 )
 from arabsent.targets.clauses import CONTRAST, SENTENCE
 from arabsent.targets.feelings import Feelings
-from arabsent.targets.vocabulary import NEGATOR, UNLISTED, Vocabulary
+from arabsent.targets.vocabulary import NEGATOR, UNLISTED, WordKinds
 from arabsent.text.normalizing import normalize
 
 _SURE = 0.5  # In log odds. A fainter feeling is neither praise nor blame.
@@ -101,7 +101,7 @@ class Remarks:
     """The clauses of a whole collection. A subject is a meaning of its vocabulary, or 0."""
 
     spellings: list[str]
-    vocabulary: Vocabulary
+    vocabulary: WordKinds
     tokens: np.ndarray
     starts: np.ndarray
     ends: np.ndarray
@@ -120,7 +120,7 @@ class Remarks:
         whole = _join(parts)
         listed = [None if entry == NONE else entries[entry] for entry in whole.entries.tolist()]
         forms = normalize(whole.spellings)
-        words = Vocabulary.of(whole.spellings, forms, listed, whole.tokens)
+        words = WordKinds.of(whole.spellings, forms, listed, whole.tokens)
         kinds, meanings = words.kinds[whole.tokens], words.meanings[whole.tokens]
         holders = np.zeros(len(whole.tokens), np.int32)
         holders[whole.starts[1:]] = 1
@@ -177,7 +177,7 @@ def _join(parts: Iterable[Part]) -> Part:
 
 
 def _join_compounds(
-    words: Vocabulary,
+    words: WordKinds,
     tokens: np.ndarray,
     holders: np.ndarray,
     kinds: np.ndarray,
@@ -219,7 +219,7 @@ def _join_compounds(
 
 
 def _named_subjects(
-    words: Vocabulary, whole: Part, holders: np.ndarray, kinds: np.ndarray
+    words: WordKinds, whole: Part, holders: np.ndarray, kinds: np.ndarray
 ) -> np.ndarray:
     """The token of each clause's subject: its first noun, if it can be one with no preposition."""
     nouns = np.flatnonzero(((kinds == SUBJECT) | (kinds == WHOLE)) & (abs(whole.forces) < 2))
@@ -236,7 +236,7 @@ def _named_subjects(
 
 
 def _reasons(
-    words: Vocabulary,
+    words: WordKinds,
     whole: Part,
     holders: np.ndarray,
     kinds: np.ndarray,
@@ -283,7 +283,7 @@ def _reasons(
 
 
 def _with_understood(
-    subjects: np.ndarray, gaps: np.ndarray, words: Vocabulary, reasons: Reasons
+    subjects: np.ndarray, gaps: np.ndarray, words: WordKinds, reasons: Reasons
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each clause's subject, and whether it is the one named.
 

@@ -34,7 +34,7 @@ _PLACEHOLDER = re.compile(pattern_of("placeholder"))
 
 
 @dataclass(frozen=True)
-class Vocabulary:
+class WordKinds:
     """Arrays with an item for each word."""
 
     kinds: np.ndarray

@@ -36,7 +36,7 @@ class Control(NamedTuple):
     is_asked: bool
 
 
-class Sentence(NamedTuple):
+class WordedNotice(NamedTuple):
     """A notice in the page's language, and the controls that it points to."""
 
     kind: str
@@ -44,7 +44,7 @@ class Sentence(NamedTuple):
     controls: list[str]
 
 
-def sentences(notices: Iterable[Notice], say: Wording) -> list[Sentence]:
+def sentences(notices: Iterable[Notice], say: Wording) -> list[WordedNotice]:
     """One for each cause. A note that has no wording tells what a control shows anyway."""
     worded = []
     for notice in {notice.cause: notice for notice in notices}.values():
@@ -58,15 +58,15 @@ def sentences(notices: Iterable[Notice], say: Wording) -> list[Sentence]:
             }
             facts = {name: _isolated(fact) for name, fact in notice.facts.items()}
             text = Markup.escape(template).format(**facts, control=links)
-            worded.append(Sentence(kind, text, list(links)))
+            worded.append(WordedNotice(kind, text, list(links)))
         elif kind != "note":
             detail = Markup('<bdi dir="ltr" lang="en">{}</bdi>').format(notice)
-            worded.append(Sentence(kind, say(f"other_{kind}", detail), []))
+            worded.append(WordedNotice(kind, say(f"other_{kind}", detail), []))
     return worded
 
 
 def controls(
-    preview: Preview, chosen: Mapping[str, str], told: list[Sentence], say: Wording
+    preview: Preview, chosen: Mapping[str, str], told: list[WordedNotice], say: Wording
 ) -> list[Control]:
     """Those that apply to a file. The ones that nobody has asked about or changed are put away."""
     found, error = preview.found, preview.error

@@ -21,7 +21,7 @@ from arabsent.tables.readers.dialect import NO_DELIMITER, find_form, split_lines
 from arabsent.tables.readers.stray_quotes import ColumnShape, QuoteCheck
 from arabsent.tables.readers.text import Block, Text, count_lines
 from arabsent.tables.reading_options import Reading
-from arabsent.tables.sources import Found
+from arabsent.tables.sources import SettingAsRead
 from arabsent.tables.table import Table, strings
 
 _QUOTE, _CR, _LF = b'"\r\n'
@@ -46,7 +46,7 @@ class _Parser:
         self.header = unguarded(strings(form.header)).to_pylist()
         self.width = len(self.header)
         self.last_column = ColumnShape([row[-1] for row in form.sample if len(row) == self.width])
-        text.source.found["header_row"] = Found(form.header_row)
+        text.source.found["header_row"] = SettingAsRead(form.header_row)
         self.quotes = reading.quotes
         self.line = 1  # The first line of the latest batch.
         self.warned = False

@@ -22,7 +22,7 @@ from arabsent.tables.readers.json_sources import Mending, Object
 from arabsent.tables.readers.layout import SAMPLE_ROWS
 from arabsent.tables.readers.text import Text
 from arabsent.tables.reading_options import Reading
-from arabsent.tables.sources import Found
+from arabsent.tables.sources import SettingAsRead
 from arabsent.tables.table import NestedName, Table
 
 # An object with more keys than this is a map from ids, and stays one cell.
@@ -63,7 +63,7 @@ def _read(text: Text, reading: Reading, lines: bool) -> Iterator[Table]:
     sample = next(runs, []) if live else _first_values(cursor, runs)
     lone = len(sample) == 1 and not cursor.is_array
     path, lists = find_records(sample, reading, lone=lone, lines=lines)
-    text.source.found["records"] = Found(path_name(path), tuple(lists))
+    text.source.found["records"] = SettingAsRead(path_name(path), tuple(lists))
     if path and reading.records is None:
         wording = 'Reading the records in "{name}".'
         tell(

@@ -11,7 +11,7 @@ import pyarrow as pa
 from arabsent.errors import ArabsentError, Notice, Setting
 from arabsent.limits import MAX_LINE_BYTES
 from arabsent.tables.notices import tell
-from arabsent.tables.sources import Bytes, Found
+from arabsent.tables.sources import Bytes, SettingAsRead
 from arabsent.tables.table import Table
 
 # What Arabic is saved in. Offered every encoding, a detector takes short files for Cyrillic.
@@ -59,7 +59,7 @@ class Text:
             ) from None
         sample = head.decode(self.encoding, errors="replace").removeprefix("\ufeff")
         name = codecs.lookup(self.encoding).name
-        source.found["encoding"] = Found(name, ENCODINGS)
+        source.found["encoding"] = SettingAsRead(name, ENCODINGS)
         if encoding is None and not name.startswith("utf"):
             wording = "Reading the text as {encoding}. If it looks wrong, give {setting}."
             setting = Setting("encoding")

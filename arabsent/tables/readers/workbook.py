@@ -25,7 +25,7 @@ from arabsent.tables.notices import tell
 from arabsent.tables.readers.layout import MOST_TITLE_ROWS, SAMPLE_ROWS, find_layout
 from arabsent.tables.readers.workbook_parts import WorkbookZip, too_long_a_time
 from arabsent.tables.reading_options import Reading
-from arabsent.tables.sources import Bytes, Found
+from arabsent.tables.sources import Bytes, SettingAsRead
 from arabsent.tables.table import Table
 
 BATCH_CELLS = 60_000
@@ -50,11 +50,11 @@ def read_workbook(source: Bytes, reading: Reading) -> Iterator[Table]:
             "it is damaged, or is not a workbook ({reason}).", "damaged_file", reason=str(error)
         ) from error
 
-    source.found["sheet"] = Found(sheet.name, others)
+    source.found["sheet"] = SettingAsRead(sheet.name, others)
     top = sheet.top(SAMPLE_ROWS + (reading.header_row or 0))
     layout = find_layout(top, reading.header_row)
     header = layout.header(top, len(top[0]))
-    source.found["header_row"] = Found(layout.header_row)
+    source.found["header_row"] = SettingAsRead(layout.header_row)
     rows = islice(sheet.rows(), layout.start + layout.has_header, None)
     source.rows = sheet.height - layout.start - layout.has_header
     if not source.rows:
