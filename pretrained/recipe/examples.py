@@ -59,7 +59,7 @@ def _drawn(
 
 def _romanised(rows: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
     """Arabic rows again in Latin letters. Each keeps its key, so is held out with its original."""
-    region = rows.dialect.where(rows.dialect.notna(), rows.region)
+    region = rows.dialect.fillna(rows.region)
     fits = rows.text.str.contains("[ء-ي]") & (rows.text.str.count(" ") < _LONGEST_ROMANISED)
     fits &= ~region.isin(["maghrebi", "foreign"])
     weight = rows[WEIGHTS].max(axis=1) * fits * np.where(region == "msa", 0.2, 1)

@@ -1,6 +1,7 @@
 """What the corpora's rows teach: their own labels, and ours where we have labelled the post."""
 
 import hashlib
+import re
 from pathlib import Path
 
 import numpy as np
@@ -123,7 +124,7 @@ def labels_for(task: str, name: str, rows: pd.DataFrame) -> pd.Series:
     plain = dict(zip(distinct, meanings(distinct), strict=True))
     label = given.map({word: sense.get(word) or sense.get(plain[word] or "") for word in distinct})
     label = label.astype(object)
-    if task == "sentiment" and pd.Series([name]).str.contains(_REVIEWS).item():
+    if task == "sentiment" and re.search(_REVIEWS, name):
         label = label.replace("neutral", "mixed")
     if task == "hate":
         for marker in _HATE_COLUMNS.keys() & set(rows):
