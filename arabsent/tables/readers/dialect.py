@@ -18,6 +18,7 @@ NO_DELIMITER = "\x1f"  # What the parsers are given for a table of one column.
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "none": ""}
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _ESCAPE = re.compile(r'\\(["\\])')
+_QUOTED = re.compile(r'"[^"]*"')
 _SEP_LINE = re.compile(r'"?sep=(.)"?\1*[\r\n]', re.IGNORECASE)
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_BYTES))
@@ -154,13 +155,16 @@ def is_table(sample: str, named_header: bool) -> bool:
 
 
 def _sniff(lines: list[str]) -> str:
-    """The delimiter that gives the most regular rows, by CleverCSV's measure."""
-    from clevercsv.detect_pattern import pattern_score
-    from clevercsv.dialect import SimpleDialect
+    """The delimiter that gives the most regular rows, whether or not quotes enclose cells."""
+    plain = [line for line in lines[:100] if line.strip()]
+    quoted = split_lines(_QUOTED.sub("x", "".join(plain)))
+    return max(DELIMITERS, key=lambda mark: max(_regularity(r, mark) for r in (plain, quoted)))
 
-    sample = "".join(line for line in lines[:100] if line.strip())
-    dialects = [SimpleDialect(mark, quote, "") for mark in DELIMITERS for quote in ('"', "")]
-    return str(max(dialects, key=lambda dialect: pattern_score(sample, dialect)).delimiter)
+
+def _regularity(rows: list[str], delimiter: str) -> float:
+    """The pattern score of van den Burg et al. (2019): many rows, wide, and of few widths."""
+    counts = Counter(row.count(delimiter) for row in rows)
+    return sum(n * max(marks, 1e-3) / (marks + 1) / len(counts) for marks, n in counts.items())
 
 
 def _dialect(lines: list[str], delimiter: str, reading: Reading) -> Dialect:
