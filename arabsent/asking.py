@@ -13,14 +13,15 @@ import numpy as np
 from arabsent import tables
 from arabsent.classifiers.deciding import category_columns, choose, last_step, without_thresholds
 from arabsent.errors import ArabsentError, Notice
-from arabsent.inputs import with_categories
+from arabsent.inputs import as_texts, with_categories
 from arabsent.labels.several import joined
 from arabsent.model.explaining import Weighted
 from arabsent.model.plain import predict_proba_together
 from arabsent.pipelines.persistence import load, load_plain
+from arabsent.text.normalizing import has_text
 
 if TYPE_CHECKING:  # Arrow would add to the wait for one text, which needs no table.
-    from arabsent.tables import Table
+    from arabsent.tables.table import Column, Table
 
 
 class Answers(NamedTuple):
@@ -200,6 +201,11 @@ class LoadedModel:
         """Its answers. `table` holds the rows' other columns, which some models read."""
         return ask_all([self], texts, table)[0]
 
+    def has_text(self, texts: list[str]) -> np.ndarray:
+        """Which texts hold a word or an emoji. A model's own tables spare working any out."""
+        scorer = getattr(without_thresholds(self.estimator), "scorer_", None)
+        return has_text(texts, getattr(scorer, "characters", None))
+
     def explain(
         self, texts: list[str], top: int = 5, labels: list[Any] | None = None
     ) -> list[Weighted]:
@@ -213,25 +219,29 @@ class LoadedModel:
             texts = self.estimator[:-1].transform(texts)
         return self._last_step.explain(texts, top, None if self.several_labels else labels)
 
-    def _rows(self, texts: list[str], table: "Table | None") -> Any:
+    def _rows(self, texts: "Column", table: "Table | None") -> Any:
         if not self.category_columns:
-            return texts
+            return as_texts(texts)
         needs = f'The model "{self.name}" reads {", ".join(self.category_columns)} beside the text'
         if table is None:
             raise ArabsentError(f"{needs}, so give it a file with those columns.")
         names = [tables.named_column(table, name, Notice(needs)) for name in self.category_columns]
-        return with_categories(texts, list(map(table.texts, names)))
+        return with_categories(as_texts(texts), list(map(table.texts, names)))
 
 
 def ask_all(
-    models: Sequence[LoadedModel], texts: list[str], table: "Table | None" = None
+    models: Sequence[LoadedModel], texts: "Column", table: "Table | None" = None
 ) -> list[Answers]:
-    """Each model's answers, with the work that they have in common done once."""
-    inputs = [model._rows(texts, table) for model in models]
-    if not texts:  # Most of scikit-learn's classifiers refuse an empty batch.
+    """Each model's answers, with the work that they have in common done once.
+
+    The texts may be an Arrow array, of which the default classifiers need no Python strings.
+    """
+    if not len(texts):  # Most of scikit-learn's classifiers refuse an empty batch.
+        for model in models:
+            model._rows(texts, table)  # A missing column is still an error.
         return [Answers([], np.zeros(0, int), None, np.zeros(0, bool)) for _ in models]
     shared = predict_proba_together([without_thresholds(m.estimator) for m in models], texts)
     return [
-        Answers.of(model.estimator, rows, judged, probabilities)
-        for model, rows, (probabilities, judged) in zip(models, inputs, shared, strict=True)
+        Answers.of(m.estimator, m._rows(texts, table) if known is None else texts, judged, known)
+        for m, (known, judged) in zip(models, shared, strict=True)
     ]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from arabsent.cli.starting import start_arrow, start_numba
 from arabsent.tables.reading_options import FORMATS, INPUT_FORMATS, QUOTES, Reading
 
 if TYPE_CHECKING:
@@ -216,6 +217,8 @@ def check_distinct(*outputs: str | None) -> None:
 
 def file_or_table(file: str | None, texts: tuple[str, ...]) -> "str | Table":
     """The file, or else the values of `--text` as a table."""
+    start_numba()
+    start_arrow()
     from arabsent.tables import Table
 
     return file or Table({"text": list(texts)})

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from arabsent.cli import options
+from arabsent.cli.starting import start_numba
 from arabsent.tables.reading_options import STANDARD_STREAM, Reading
 
 
@@ -100,6 +101,7 @@ def _show(
     texts: tuple[str, ...], models: tuple[str, ...], explain: bool, probabilities: bool
 ) -> None:
     """Print a line of answers for each text. This needs none of the table libraries."""
+    start_numba()
     from arabsent.jobs.scoring import Labeller, load_models
 
     labeller = Labeller(load_models(models), explain, probabilities)

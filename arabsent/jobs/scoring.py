@@ -12,12 +12,12 @@ import numpy as np
 from arabsent import tables
 from arabsent.asking import Answers, LoadedModel, ask_all
 from arabsent.errors import ArabsentError, Setting
+from arabsent.inputs import as_texts
 from arabsent.tables import AUTOMATIC, FilePath, Reading
-from arabsent.text.normalizing import has_text
 
 if TYPE_CHECKING:  # Arrow would add to the wait for one text, which needs no table.
-    from arabsent.tables import Table
     from arabsent.tables.sources import Input
+    from arabsent.tables.table import Column, Table
     from arabsent.tables.writing import Output
 
 # Shipped models' names and saved models' paths, or those or loaded models by column name.
@@ -90,8 +90,9 @@ class Labeller:
                 name=mute[0],
             )
 
-    def __call__(self, texts: list[str], batch: "Table | None" = None) -> dict[str, Any]:
+    def __call__(self, texts: "Column", batch: "Table | None" = None) -> dict[str, Any]:
         """The new columns. `batch` holds the other columns, which some models read."""
+        texts = as_texts(texts) if self.explain else texts
         columns: dict[str, Any] = {}
         summary = Summary(len(texts))
         judged = np.ones(len(texts), dtype=bool)
@@ -112,9 +113,9 @@ class Labeller:
                 wording = 'The columns of the model "{name}" clash. Rename its file.'
                 raise ArabsentError(wording, "columns_clash", name=name)
             columns |= added
-        with_text = has_text([texts[row] for row in np.flatnonzero(~judged)])
-        summary.without_text = int((~with_text).sum())
-        summary.in_other_language = int(with_text.sum())
+        if unjudged := [str(texts[row]) for row in np.flatnonzero(~judged).tolist()]:
+            summary.in_other_language = int(self.models[0].has_text(unjudged).sum())
+            summary.without_text = len(unjudged) - summary.in_other_language
         self.summary.add(summary)
         return columns
 
@@ -169,7 +170,7 @@ def score_file(
     models = named_models(models)
     tables.check_table_output(output, path, *models.values())
     labeller = Labeller(load_models(models), explain, probabilities)
-    tables.add_columns(path, output, labeller, reading, format=format)
+    tables.add_columns(path, output, labeller, reading, format=format, packed=True)
     return labeller.summary
 
 

@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 from contextvars import copy_context
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from arabsent.errors import ArabsentError
@@ -16,7 +17,7 @@ from arabsent.tables.columns import find_column
 from arabsent.tables.reading import OpenTable, open_table
 from arabsent.tables.reading_options import AUTOMATIC, Reading
 from arabsent.tables.sources import Input
-from arabsent.tables.table import Table
+from arabsent.tables.table import Column, Table, cell_bytes
 from arabsent.tables.writers import Write
 from arabsent.tables.writing import (
     Output,
@@ -27,7 +28,7 @@ from arabsent.tables.writing import (
     table_writer,
 )
 
-Compute = Callable[[list[str], Table], Mapping[str, Any]]
+Compute = Callable[[Any, Table], Mapping[str, Any]]
 
 
 def add_columns(
@@ -38,6 +39,7 @@ def add_columns(
     *,
     format: str | None = None,
     alone: bool = False,
+    packed: bool = False,
 ) -> int:
     """Write every row and column of a table, and after them the columns that `compute` gives.
 
@@ -56,6 +58,8 @@ def add_columns(
         The format for a stream. By default it is the input's, or CSV if that is not text.
     alone : bool
         Whether plain lines become plain lines of the one new column, without the input.
+    packed : bool
+        Whether `compute` also takes the texts as an Arrow array, which spares making strings.
 
     Returns
     -------
@@ -100,7 +104,7 @@ def add_columns(
             write = stack.enter_context(_written_behind(write, threads))
         rows, names = 0, None
         for number, batch in enumerate(batches, 1):
-            added = compute(_checked(batch.texts(text_column), rows), batch)
+            added = compute(_texts(batch, text_column, packed, rows), batch)
             names = names or batch.free_names(added)
             new = dict(zip(names, added.values(), strict=True))
             write(Table(new) if alone else batch.with_columns(new))
@@ -143,7 +147,12 @@ def _with_progress(source: OpenTable, bar: Bar) -> Iterator[Table]:
         bar.update(len(batch))
 
 
-def _checked(texts: list[str], rows_before: int) -> list[str]:
+def _texts(batch: Table, name: str, packed: bool, rows_before: int) -> Column:
+    column: Any = batch.columns[name]
+    is_whole = isinstance(column, pa.StringArray) and not column.null_count
+    if packed and is_whole and np.diff(cell_bytes(column)[1]).max(initial=0) <= MAX_TEXT_CHARACTERS:
+        return column
+    texts = batch.texts(name)
     if (longest := max(map(len, texts), default=0)) > MAX_TEXT_CHARACTERS:
         row = rows_before + [len(text) for text in texts].index(longest) + 1
         raise ArabsentError(

@@ -52,9 +52,11 @@ def unguarded(column: pa.Array) -> pa.Array:
 def _formulas(column: pa.Array, first_bytes: bytes) -> np.ndarray:
     """Looking at each cell's first byte spares most of them the patterns."""
     data, starts = cell_bytes(column)
-    filled = np.flatnonzero(np.diff(starts))
-    rows = filled[np.isin(data[starts[filled]], list(first_bytes))]
-    chosen = np.zeros(len(column), bool)
+    chosen, is_suspect = np.zeros(len(column), bool), np.zeros(256, bool)
+    is_suspect[list(first_bytes)] = True
+    # An empty cell has its neighbour's first byte, but then fits no pattern.
+    firsts = data.take(starts[:-1], mode="clip") if len(data) else data
+    rows = np.flatnonzero(is_suspect.take(firsts))
     if len(rows):
         cells = column.take(rows)
         formula, number = (pc.match_substring_regex(cells, p) for p in (_FORMULA, _NEGATIVE_NUMBER))

@@ -140,9 +140,9 @@ def normalize(texts: Texts, tables: CharacterTables | None = None) -> list[str]:
     return list(chain.from_iterable(map_tokens(Tokens.strings, texts, tables)))
 
 
-def has_text(texts: Texts) -> np.ndarray:
+def has_text(texts: Texts, tables: CharacterTables | None = None) -> np.ndarray:
     """Whether each text has anything to judge: a word or an emoji, not just a link or a number."""
     if not (texts := as_texts(texts)):  # Then there is no need to work the tables out.
         return np.zeros(0, bool)
-    chunks = map_tokens(lambda tokens: tokens.has_text, texts, character_tables(Steps()))
+    chunks = map_tokens(lambda tokens: tokens.has_text, texts, tables or character_tables(Steps()))
     return np.concatenate(list(chunks))

@@ -101,8 +101,8 @@ class _Parser:
             )
         except pa.ArrowInvalid:
             return None
-        columns = [column.combine_chunks() for column in table.columns]
-        return Table.from_header(self.header, columns), data[end:]
+        (batch,) = table.combine_chunks().to_batches()  # Unlike a column's, this copies nothing.
+        return Table.from_header(self.header, batch.columns), data[end:]
 
     def _row_by_row(self, block: Block, last: bool) -> tuple[Table, bytes]:
         lines = split_lines(block.data.decode())
@@ -222,4 +222,4 @@ def _end_of_regular_rows(data: bytes, delimiter: int) -> int:
         quotes = quotes[: np.searchsorted(quotes, end)]
     # Blocks end with a line break, so position -1 stands in for the start too.
     neighbours = codes[np.concatenate([quotes[0::2] - 1, quotes[1::2] + 1])]
-    return end if np.isin(neighbours, (delimiter, _QUOTE, _CR, _LF)).all() else 0
+    return 0 if neighbours.tobytes().strip(bytes([delimiter, _QUOTE, _CR, _LF])) else end

@@ -114,8 +114,9 @@ class Text:
     def _checked(self, line: int, data: bytes) -> Block:
         if line == 1:
             data = data.removeprefix(codecs.BOM_UTF8)
-        try:
-            pa.array([data], pa.binary()).cast(pa.string())  # Twice as fast as decoding it.
+        buffers = [None, pa.py_buffer(np.array([0, len(data)], np.int32)), pa.py_buffer(data)]
+        try:  # This is quicker than decoding it, and lets the other threads run.
+            pa.Array.from_buffers(pa.binary(), 1, buffers).cast(pa.string())
         except pa.ArrowInvalid:
             try:
                 data.decode()  # Only this says where.
@@ -165,5 +166,7 @@ def _end_of_lines(data: bytes, padding: bytes) -> int:
     end = data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1
     if not padding or len(data) > MAX_LINE_BYTES:
         return end
-    filled = len(data[:end].rstrip(padding))
+    near = max(end - 1000, 0)  # Padding is seldom longer, and a look at it all takes two copies.
+    tail = data[near:end].rstrip(padding)
+    filled = near + len(tail) if tail else len(data[:near].rstrip(padding))
     return filled and filled + len(data[filled:end].splitlines(keepends=True)[0])
