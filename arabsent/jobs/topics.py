@@ -11,6 +11,8 @@ from arabsent.tables import (
 )
 from arabsent.topics import TopicModel
 
+_NO_KEYWORDS = "none, since no word recurs in enough of its texts"
+
 
 def find_topics(
     path: FilePath,
@@ -44,13 +46,13 @@ def format_topics(model: TopicModel) -> str:
     """A fitted model's themes and topics, for a terminal."""
     total, lines = len(model.labels_), []
     for theme in model.themes_:
-        lines.append(f"Theme {theme.number}: {theme.name}")
+        lines.append(f"Theme {theme.number}: {theme.name or 'various subjects'}")
         for topic in model.topics_:
             if topic.theme == theme.number:
                 kind = ", near-identical" if topic.is_flood else ""
                 share = f"{topic.size:,} of {total:,} texts ({topic.size / total:.1%}){kind}"
                 lines.append(f"  Topic {topic.number}: {share}")
-                lines.append(f"    keywords: {' '.join(topic.keywords)}")
+                lines.append(f"    keywords: {' '.join(topic.keywords) or _NO_KEYWORDS}")
                 lines += [f"    phrases:  {' | '.join(topic.phrases)}"] * bool(topic.phrases)
         lines.append("")
     unassigned = int((model.labels_ < 0).sum())

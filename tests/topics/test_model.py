@@ -1,4 +1,5 @@
 import random
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -160,3 +161,9 @@ def test_rows_on_standard_output_are_not_mixed_with_the_summary():
     result = CliRunner().invoke(main, ["topics", "-", "-o", "-"], input="\n".join(TEXTS[:30]))
     assert len(result.stdout.splitlines()) == 31
     assert "Theme 0" in result.stderr
+
+
+def test_the_command_says_why_a_topic_has_no_keywords():
+    few = Path(__file__).parents[2] / "examples/comments.csv"
+    result = CliRunner().invoke(main, ["topics", str(few)])
+    assert "no word recurs" in result.stdout and ": \n" not in result.stdout
