@@ -64,7 +64,10 @@ def _arguments(item: Any) -> str:
     bare = [
         p.replace(annotation=p.empty) for p in signature.parameters.values() if p.name != "self"
     ]
-    return str(signature.replace(parameters=bare, return_annotation=signature.empty))
+    written = str(signature.replace(parameters=bare, return_annotation=signature.empty))
+    for options in (arabsent.Reading, arabsent.LabelRules):
+        written = written.replace(repr(options()), f"{options.__name__}()")
+    return written
 
 
 PAGES = {"commands.md": command_page, "python.md": python_page}

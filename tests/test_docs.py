@@ -31,6 +31,12 @@ def blocks(page, languages):
     return [code for language, code in found if language in languages.split("|")]
 
 
+def sections(page):
+    """The anchors that GitHub gives a page's headings."""
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def command_lines(page):
     text = "\n".join(blocks(page, "sh|bash|console|")).replace("\\\n", " ")
     lines = re.findall(r"^(?:\$ )?arabsent (.*)", text, re.M)
@@ -83,8 +89,9 @@ def test_commands_use_options_that_exist(page):
 @each_page
 def test_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.S)
-    for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", prose):
-        assert (page.parent / target).exists(), target
+    for file, section in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / file if file else page
+        assert target.exists() and (not section or section in sections(target)), (file, section)
 
 
 def test_the_readme_shows_real_output(clone):
@@ -96,8 +103,8 @@ def test_the_readme_shows_real_output(clone):
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_command_has_a_guide_and_a_reference(name):
     assert any(name in page.read_text("utf-8") for page in PAGES if page.name not in REFERENCE)
-    sections = (ROOT / "docs/commands.md").read_text("utf-8").split("\n## ")
-    (section,) = [section for section in sections if section.startswith(f"{name}\n")]
+    parts = (ROOT / "docs/commands.md").read_text("utf-8").split("\n## ")
+    (section,) = [part for part in parts if part.startswith(f"{name}\n")]
     options = [o for o in COMMANDS[name].command.params if not getattr(o, "hidden", False)]
     assert all(word in section for option in options for word in option.opts if word[0] == "-")
 

@@ -29,7 +29,7 @@ from arabsent.cli.label_options import label_options
 @click.option(
     "--all-rows",
     is_flag=True,
-    help="Also score a frozen split's training rows, and rows that a shipped model has seen.",
+    help="Also score a frozen split's training rows, and rows that a ready model has seen.",
 )
 @options.data_dir
 @options.reading("text", "label")

@@ -43,7 +43,7 @@ def command(
     """Label texts with sentiment, hate, dialect or your own model.
 
     Every row and column is kept, and each model adds its label and its confidence. A row with no
-    text to judge, or in a language that a shipped model does not read, gets empty cells. FILES may
+    text to judge, or in a language that a ready model does not read, gets empty cells. FILES may
     be one file, - for standard input (each line is answered as it arrives), or several files,
     folders or patterns.
 

@@ -45,7 +45,7 @@ def _parse_models(_context: Any, _option: Any, given: tuple[str, ...]) -> dict[s
     multiple=True,
     metavar="ROLE[:DIALECT]=FILE",
     callback=_parse_models,
-    help="Your own model in place of a shipped one, as in sentiment=mine.arabsent, or for one "
+    help="Your own model in place of a ready one, as in sentiment=mine.arabsent, or for one "
     "dialect's posts, as in hate:levantine=mine.arabsent. Repeatable.",
 )
 @map_option("What your model's classes mean")

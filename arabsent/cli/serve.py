@@ -12,7 +12,7 @@ from arabsent.cli import options
     "models",
     multiple=True,
     metavar="MODEL",
-    help="A shipped model's name or a saved model's path. Repeatable.  "
+    help="A ready model's name or a saved model's path. Repeatable.  "
     "[default: sentiment, hate and dialect]",
 )
 @click.option(

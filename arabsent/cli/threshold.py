@@ -28,7 +28,7 @@ from arabsent.cli.label_options import aim_options, label_options
 @click.option(
     "--all-rows",
     is_flag=True,
-    help="Also use a frozen split's test rows, and rows that a shipped model has seen.",
+    help="Also use a frozen split's test rows, and rows that a ready model has seen.",
 )
 @click.option(
     "--allow-training-rows",

@@ -49,7 +49,7 @@ def evaluate(
     ----------
     source : path, catalogue name or Dataset
     models : model or list of models
-        Each the name of a shipped model, the path of a saved one, or a fitted classifier.
+        Each the name of a ready model, the path of a saved one, or a fitted classifier.
     reading : Reading
         Overrides for what is otherwise found out from the file.
     rules : LabelRules

@@ -82,7 +82,7 @@ def build_report(
     by : list of str
         Columns to break the figures down by.
     models : dict, optional
-        Fitted models, or their paths, that stand in for shipped ones. A key is `"sentiment"`,
+        Fitted models, or their paths, that stand in for the ready ones. A key is `"sentiment"`,
         `"hate"` or `"dialect"`, or names one dialect's posts, as in `"sentiment:gulf"`.
     mapping : dict of str to str, optional
         What those models' classes mean, as in `{"5": "positive"}`, where that is not plain.

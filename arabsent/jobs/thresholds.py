@@ -147,7 +147,7 @@ def choose_threshold(
     source : path, catalogue name or Dataset
         Rows that the model was not trained on, drawn at random from those that it will meet.
     model : str, path or fitted classifier
-        A shipped model's name, a saved one's path, or the classifier itself.
+        A ready model's name, a saved one's path, or the classifier itself.
     aim : Aim
     output : path, optional
         Where to save the model with its threshold.

@@ -33,7 +33,7 @@ def save(model: Any, path: str | os.PathLike[str], *, allow_training_rows: bool 
 
 
 def load(model: str | os.PathLike[str]) -> Any:
-    """Open a shipped model, or a file that `save` wrote. No code from the file is run.
+    """Open a ready model, or a file that `save` wrote. No code from the file is run.
 
     Parameters
     ----------
