@@ -122,9 +122,11 @@ def in_threads(
 
     Numba's own thread pools are not both fork-safe and thread-safe. A pool for each call is.
     """
-    threads = min(len(items), thread_count(n_jobs)) if len(items) > 1 else 1
+    cores = thread_count(n_jobs) if len(items) > 1 else 1
+    threads = min(len(items), cores)
     if threads <= 1:
         yield from map(work, items)
         return
-    with ThreadPoolExecutor(threads) as pool:
+    # Work that shares itself out again gets only its thread's part of the cores.
+    with ThreadPoolExecutor(threads, initializer=_n_jobs.set, initargs=(cores // threads,)) as pool:
         yield from pool.map(work, items)

@@ -14,7 +14,7 @@ import pandas as pd
 from sklearn.linear_model import LogisticRegression
 
 import arabsent
-from arabsent.lexicon.estimator import shipped_lexicon
+from arabsent.lexicon.matching import shipped_lexicon
 from arabsent.lexicon.opinions import labels_of
 from arabsent.metrics.display import format_table
 from arabsent.model.classifier import ready_model

@@ -1,5 +1,6 @@
 """Sentiment from word lists and grammar rules, with no training."""
 
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -87,8 +88,8 @@ class RuleBasedClassifier(ClassifierMixin, LexiconEstimator):
 
         `aspects` maps each aspect that the text mentions to a `label`, `score` and `words`.
         """
-        batches = map(Findings.by_rules, self.get_lexicon().batches(X))
-        return [analysis for findings in batches for analysis in findings.analyses()]
+        batches = self.get_lexicon().map(lambda found: Findings.by_rules(found).analyses(), X)
+        return list(chain.from_iterable(batches))
 
     def coverage(self, X: Texts) -> float:
         """The share of texts that the rules find positive or negative."""
@@ -127,4 +128,4 @@ class RuleBasedClassifier(ClassifierMixin, LexiconEstimator):
         return classifier
 
     def _scores(self, X: Texts) -> np.ndarray:
-        return np.concatenate(list(map(totals, self.get_lexicon().batches(X))))
+        return np.concatenate(list(self.get_lexicon().map(totals, X)))

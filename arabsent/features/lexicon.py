@@ -73,7 +73,7 @@ class LexiconVectorizer(TransformerMixin, LexiconEstimator):
 
     def transform(self, X: Texts) -> np.ndarray:
         """A dense row of counts for each text."""
-        counts = np.vstack(list(map(_count, self.get_lexicon().batches(X))))
+        counts = np.vstack(list(self.get_lexicon().map(_count, X)))
         return np.log1p(counts) if self.sublinear else counts
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:

@@ -2,22 +2,22 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from arabsent.errors import ArabsentWarning
 from arabsent.inputs import Texts, as_texts
-from arabsent.lexicon.estimator import shipped_lexicon
-from arabsent.lexicon.matching import Lexicon
+from arabsent.lexicon.matching import Found, Lexicon, shipped_lexicon
 from arabsent.lexicon.opinions import Analysis, Findings, Opinion, labels_of
 from arabsent.metrics.display import format_table
 from arabsent.tables.extending import add_columns
 from arabsent.tables.reading_options import AUTOMATIC, Reading
 from arabsent.tables.sources import Input
-from arabsent.tables.table import Table
+from arabsent.tables.table import Table, strings
 from arabsent.tables.writing import Output
 from arabsent.targets.aspects import count_customers, findings_of, is_about_a_business
 from arabsent.targets.feelings import Feeler, Feelings
@@ -77,16 +77,23 @@ def write_aspects(
     `mapping` says what its classes mean, where that is not plain.
     """
     words = lexicon or shipped_lexicon()
-    read = _reader(words, model, mapping)
+    feeler = None if model is None else Feeler.load(model, mapping)
     counts = AspectCounts(aspects={aspect: Counter() for aspect in words.aspects})
     customers = 0
 
     def compute(texts: list[str], batch: Table) -> dict[str, Any]:
         nonlocal customers
-        findings = read(texts, batch)
-        counts.add(findings)
-        customers += count_customers(findings)
-        return _columns(findings)
+
+        def read(found: Found) -> tuple[Findings, Table]:
+            findings = _findings(found, feeler, batch)
+            return findings, _columns(findings)
+
+        parts = []
+        for findings, columns in words.map(read, texts, feeler.n_jobs if feeler else None):
+            counts.add(findings)
+            customers += count_customers(findings)
+            parts.append(columns)
+        return Table.concat(parts).columns
 
     add_columns(source, output, compute, reading, format=format)
     opinions = counts.polarities.total()
@@ -108,8 +115,9 @@ def describe(
 ) -> str:
     """The same findings for a few texts, as lines to read."""
     rows = as_texts(texts)
+    feeler = None if model is None else Feeler.load(model, mapping)
     blocks = []
-    analyses = _reader(lexicon, model, mapping)(rows, None).analyses()
+    analyses = _findings(lexicon.read(rows), feeler).analyses()
     for text, analysis in zip(rows, analyses, strict=True):
         findings: list[tuple[str, Analysis | Opinion]]
         findings = [(_WHOLE_TEXT, analysis), *analysis.aspects.items()]
@@ -121,27 +129,27 @@ def describe(
     return "\n".join(blocks)
 
 
-def _reader(
-    lexicon: Lexicon, model: Any, mapping: Mapping[str, str] | None
-) -> Callable[[list[str], Table | None], Findings]:
-    if model is None:
-        return lambda texts, _: Findings.by_rules(lexicon.read(texts))
-    feeler = Feeler.load(model, mapping)
-    return lambda texts, table: findings_of(Feelings.of(lexicon.read(texts), feeler, table))
+def _findings(found: Found, feeler: Feeler | None, table: Table | None = None) -> Findings:
+    return findings_of(Feelings.of(found, feeler, table)) if feeler else Findings.by_rules(found)
 
 
-def _columns(findings: Findings) -> dict[str, Any]:
+def _columns(findings: Findings) -> Table:
     found, n_pairs = findings.found, len(findings.pair_scores)
     columns: dict[str, Any] = {
-        "polarity": labels_of(findings.scores).tolist(),
+        "polarity": _labels(findings.scores),
         "polarity_score": findings.scores.round(2),
-        "polarity_words": findings.evidence.words(found, len(found), _BETWEEN_WORDS),
+        "polarity_words": strings(findings.evidence.words(found, len(found), _BETWEEN_WORDS)),
     }
-    labels, words = np.full((2, len(found.aspects), len(found)), "", object)
-    cells = (findings.pair_aspects, findings.pair_texts)
-    labels[cells] = labels_of(findings.pair_scores)
-    words[cells] = np.array(findings.pair_evidence.words(found, n_pairs, _BETWEEN_WORDS), object)
-    for number, aspect in enumerate(found.aspects):
+    # After the last pair comes an empty one, for the texts that do not mention an aspect.
+    labels = _labels(np.append(findings.pair_scores, np.nan))
+    words = strings([*findings.pair_evidence.words(found, n_pairs, _BETWEEN_WORDS), ""])
+    pairs = np.full((len(found.aspects), len(found)), n_pairs)
+    pairs[findings.pair_aspects, findings.pair_texts] = np.arange(n_pairs)
+    for aspect, own in zip(found.aspects, pairs, strict=True):
         name = aspect.replace(" ", "_")
-        columns |= {name: labels[number].tolist(), f"{name}_words": words[number].tolist()}
-    return columns
+        columns |= {name: labels.take(own), f"{name}_words": words.take(own)}
+    return Table(columns)
+
+
+def _labels(scores: np.ndarray) -> pa.Array:
+    return strings(labels_of(scores).tolist())

@@ -11,8 +11,7 @@ import numpy as np
 from arabsent.errors import ArabsentError, ArabsentWarning, Setting, listed
 from arabsent.inputs import one_or_several
 from arabsent.labels.spellings import fold_labels
-from arabsent.lexicon.estimator import shipped_lexicon
-from arabsent.lexicon.matching import Lexicon
+from arabsent.lexicon.matching import Lexicon, shipped_lexicon
 from arabsent.report import breakdowns, evidence
 from arabsent.report.opinions import opinion_tables
 from arabsent.report.panel import Panel

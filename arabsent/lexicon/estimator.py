@@ -1,6 +1,5 @@
 """What the estimators that work from word lists have in common."""
 
-from functools import lru_cache
 from itertools import chain
 from typing import Any, Self
 
@@ -8,7 +7,7 @@ from sklearn.utils import Tags
 
 from arabsent.inputs import as_texts
 from arabsent.lexicon.entries import FIELDS
-from arabsent.lexicon.matching import Lexicon
+from arabsent.lexicon.matching import Lexicon, shipped_lexicon
 from arabsent.lexicon.senses import SENSES
 from arabsent.lexicon.sources import OwnTables
 from arabsent.text.arabizi.transliterator import ArabiziTransliterator
@@ -35,12 +34,13 @@ class LexiconEstimator(TextEstimator):
 
     def export_state(self) -> dict[str, Any]:
         """What `arabsent.save` stores: every table, and the user's rows rather than their paths."""
-        lexicon = self.get_lexicon()
+        lexicon, transliterator = self.get_lexicon(), ArabiziTransliterator()
+        transliterator.saved_tables = lexicon.arabizi_tables
         return {
             "params": {**lexicon.own, "dialects": as_json(self.dialects)},
             "featuriser": lexicon.featuriser,
             "tables": {name: list(rows) for name, rows in lexicon.tables.items()},
-            "transliterator": lexicon.transliterator,
+            "transliterator": transliterator,
         }
 
     @classmethod
@@ -59,7 +59,7 @@ class LexiconEstimator(TextEstimator):
             for name, rows in ((name, saved[name]) for name in (*FIELDS, SENSES))
         }
         estimator.lexicon_ = Lexicon.from_tables(tables, own, state["featuriser"])
-        estimator.lexicon_.transliterator = state["transliterator"]
+        estimator.lexicon_.arabizi_tables = state["transliterator"].saved_tables
         return estimator
 
     def _read_lexicon(self) -> Lexicon:
@@ -71,9 +71,3 @@ class LexiconEstimator(TextEstimator):
         tags = super().__sklearn_tags__()
         tags.requires_fit = False
         return tags
-
-
-@lru_cache(maxsize=4)
-def shipped_lexicon(dialects: frozenset[str] | None = None) -> Lexicon:
-    """The shipped word lists, indexed once."""
-    return Lexicon(dialects=dialects)

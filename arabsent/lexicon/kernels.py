@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arabsent.compiled import helper, inlined, kernel
+from arabsent.lexicon.entries import LONGEST_TERM
 from arabsent.lexicon.inflection import AS_LISTED, NEGATED_BY_SH
 from arabsent.text.characters import CODE
 
@@ -20,6 +21,8 @@ LETTER_COST = 4  # For each letter taken off a word.
 # A word is a row of these columns, then of every listed word that it may be a form of.
 ENTRY, NEGATED, JOINED, EXACT_LEMMA, LEMMAS = range(5)
 WORD_COLUMNS = LEMMAS + 6
+# At each word of a phrase, a branch for each lemma of the next word and of the one after it.
+_MOST_BRANCHES = LONGEST_TERM * 2 * (WORD_COLUMNS - LEMMAS)
 
 _AND_LETTERS = (ord("و"), ord("w"))
 _LINE_END = ord("\n")
@@ -180,39 +183,61 @@ def find_terms(tokens: np.ndarray, words: np.ndarray, index: PhraseIndex) -> np.
 
     `tokens` holds rows of `words`, and ends with one that is no word.
     """
-    found = np.empty((len(tokens), 3), dtype=np.int64)
-    branches = [(ROOT, 0, 0)][:0]  # A node, the position after it, and how many words inflected.
+    found = np.empty((len(tokens), 3), np.int32)
+    branches = np.empty((_MOST_BRANCHES, 3), np.int64)
+    opens_phrase = np.empty(len(words), np.bool_)
+    for word in range(len(words)):
+        opens_phrase[word] = _follow(index.tree, ROOT, words, word, 0, 0, branches, 0) > 0
     start = count = 0
     while start < len(tokens):
-        entry, best = np.int64(words[tokens[start], ENTRY]), (start + 1, 0)
-        branches.append((ROOT, start, 0))
-        while branches:
-            node, position, inflected = branches.pop()
-            if index.entries[node] != NONE and (position, -inflected) > best:
-                entry, best = index.entries[node], (position, -inflected)
-            word = words[tokens[position]]
-            if node != ROOT and word[ENTRY] != NONE and index.may_intrude[word[ENTRY]]:
-                _follow(
-                    index.tree, node, words[tokens[position + 1]], position + 2, inflected, branches
-                )
-            _follow(index.tree, node, word, position + 1, inflected, branches)
-        if entry != NONE:
-            found[count, 0], found[count, 1], found[count, 2] = entry, start, best[0]
-            count += 1
-        start = best[0]
+        word = tokens[start]
+        entry, end = np.int64(words[word, ENTRY]), start + 1
+        if opens_phrase[word] and words[tokens[end], LEMMAS] != NONE:
+            entry, end = _longest_term(tokens, start, words, index, branches)
+        found[count, 0], found[count, 1], found[count, 2] = entry, start, end
+        count, start = count + (entry != NONE), end
     return found[:count]
 
 
-@kernel(inline="always")
+@inlined
+def _longest_term(
+    tokens: np.ndarray, start: int, words: np.ndarray, index: PhraseIndex, branches: np.ndarray
+) -> tuple[int, int]:
+    """Its entry and its end."""
+    tree = index.tree
+    entry, best = np.int64(words[tokens[start], ENTRY]), (start + 1, 0)
+    size = _follow(tree, ROOT, words, tokens[start], start + 1, 0, branches, 0)
+    while size:
+        size -= 1
+        node, end, inflected = branches[size, 0], branches[size, 1], branches[size, 2]
+        if index.entries[node] != NONE and (end, -inflected) > best:
+            entry, best = index.entries[node], (end, -inflected)
+        word = tokens[end]
+        if words[word, ENTRY] != NONE and index.may_intrude[words[word, ENTRY]]:
+            size = _follow(tree, node, words, tokens[end + 1], end + 2, inflected, branches, size)
+        size = _follow(tree, node, words, word, end + 1, inflected, branches, size)
+    return entry, best[0]
+
+
+@inlined
 def _follow(
     tree: Trie,
     node: int,
-    word: np.ndarray,
+    words: np.ndarray,
+    word: int,
     end: int,
     inflected: int,
-    branches: list[tuple[int, int, int]],
-) -> None:
+    branches: np.ndarray,
+    size: int,
+) -> int:
+    """Stack each node that a word leads to, with its end and how many words were inflected."""
     for column in range(LEMMAS, WORD_COLUMNS):
-        child = NOWHERE if word[column] == NONE else step(tree, node, word[column])
+        lemma = words[word, column]
+        if lemma == NONE:
+            break
+        child = step(tree, node, lemma)
         if child != NOWHERE:
-            branches.append((child, end, inflected + (word[column] != word[EXACT_LEMMA])))
+            branches[size, 0], branches[size, 1] = child, end
+            branches[size, 2] = inflected + (lemma != words[word, EXACT_LEMMA])
+            size += 1
+    return size

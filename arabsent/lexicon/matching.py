@@ -1,14 +1,15 @@
 """Finding the terms of a lexicon in texts."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache, partial
 from itertools import chain, islice, starmap
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from arabsent.inputs import Texts, as_texts
+from arabsent.compiled import in_threads
+from arabsent.inputs import Texts, measured_texts
 from arabsent.lexicon.entries import ASPECTS, MARKS, OVERALL, Entry, WordLists, gather
 from arabsent.lexicon.grammar import weigh
 from arabsent.lexicon.indexing import build_indexes
@@ -16,6 +17,7 @@ from arabsent.lexicon.kernels import (
     ENTRY,
     EXACT_LEMMA,
     JOINED,
+    LEMMAS,
     NEGATED,
     NONE,
     find_terms,
@@ -24,6 +26,8 @@ from arabsent.lexicon.kernels import (
 from arabsent.lexicon.records import records_of
 from arabsent.lexicon.senses import SENSES, Senses, cue_words
 from arabsent.lexicon.sources import OwnTables, assemble, own_tables, table_of
+from arabsent.text.arabizi.converting import convert
+from arabsent.text.arabizi.tables import Tables
 from arabsent.text.normalizing import (
     FEATURISER_VERSION,
     Tokens,
@@ -32,14 +36,10 @@ from arabsent.text.normalizing import (
     tokenize,
     tokens_of,
 )
-from arabsent.text.written import WrittenTokens, begin_with, first_letters, take_words
+from arabsent.text.written import WrittenTokens, batches_of, begin_with, first_letters, take_words
 from arabsent.word_lists import Dialects, particles
 
-if TYPE_CHECKING:
-    from arabsent.text.arabizi.transliterator import ArabiziTransliterator
-
-# Each distinct word is looked up once a batch, so a large one is quicker.
-_BATCH_TEXTS = 25_000
+Result = TypeVar("Result")
 
 
 @dataclass(slots=True)
@@ -58,6 +58,7 @@ class TermMatch:
 class Found:
     """All that a lexicon finds in a batch of texts, as arrays."""
 
+    rows: slice  # Where the batch lies among all the texts.
     tokens: WrittenTokens
     words: np.ndarray  # What `recognise_words` made of each of their words.
     matches: np.ndarray  # Records of `records.MATCH`, in order.
@@ -86,6 +87,8 @@ class Lexicon:
     ['خدمة', 'ممتاز']
     """
 
+    arabizi_tables: Tables | None = None  # Those of a saved estimator, in place of the shipped.
+
     def __init__(
         self, extra: OwnTables = None, replace: OwnTables = None, dialects: Dialects = None
     ) -> None:
@@ -103,20 +106,14 @@ class Lexicon:
         lexicon._index(tables, featuriser)
         return lexicon
 
-    @cached_property
-    def transliterator(self) -> "ArabiziTransliterator":
-        """It reads the Arabizi that the tables do not list, and loads when there is some."""
-        from arabsent.text.arabizi.transliterator import ArabiziTransliterator
-
-        return ArabiziTransliterator()
-
     def find(self, texts: Texts) -> list[list[TermMatch]]:
         """The matches of each text, in order. Where terms overlap, the longest wins."""
         return list(self.scan(texts))
 
     def scan(self, texts: Texts) -> Iterator[list[TermMatch]]:
         """As `find`, a text at a time, which saves memory."""
-        for found in self.batches(texts):
+        rows, lengths = measured_texts(texts)
+        for found in map(partial(self.read, rows), batches_of(lengths, 1)):
             matches = found.matches
             offsets = found.tokens.text_starts[matches["text"]]
             fields = zip(
@@ -132,15 +129,17 @@ class Lexicon:
             for size in np.bincount(matches["text"], minlength=len(found)).tolist():
                 yield list(islice(objects, size))
 
-    def batches(self, texts: Texts) -> Iterator[Found]:
-        """What `read` gives for each batch of the texts. There is at least one."""
-        rows = as_texts(texts)
-        for start in range(0, max(len(rows), 1), _BATCH_TEXTS):
-            yield self.read(rows[start : start + _BATCH_TEXTS])
+    def map(
+        self, work: Callable[[Found], Result], texts: Texts, n_jobs: int | None = None
+    ) -> Iterator[Result]:
+        """Read a batch at a time on every core, and give each to `work`. There is at least one."""
+        rows, lengths = measured_texts(texts)
+        batches = batches_of(lengths, n_jobs)
+        return in_threads(lambda batch: work(self.read(rows, batch)), batches, n_jobs)
 
-    def read(self, texts: list[str]) -> Found:
+    def read(self, texts: list[str], rows: slice = slice(None)) -> Found:
         """Find the terms of some texts, and weigh them by the grammar rules."""
-        tokens = WrittenTokens.read(texts, featuriser=self.featuriser)
+        tokens = WrittenTokens.read(texts[rows], featuriser=self.featuriser)
         words = self._recognise(tokens.normalised)
         terms = find_terms(tokens.sequence, words, self._phrases)
         entries, starts, ends = terms[self._has_meaning[terms[:, 0]]].T
@@ -153,7 +152,7 @@ class Lexicon:
         matches["is_definite"] = begin_with(tokens.words, particles("definite"))[openings]
         self._senses.choose(matches, tokens.sequence, words, self._records)
         weigh(matches, tokens.cells, tokens.starts, tokens.ends)
-        return Found(tokens, words, matches, self.aspects)
+        return Found(rows, tokens, words, matches, self.aspects)
 
     def records_of_words(self, words: list[str]) -> np.ndarray:
         """The record of the entry that each normalised word is a form of, or a blank one."""
@@ -213,8 +212,15 @@ class Lexicon:
         latin = np.flatnonzero(is_latin & (words[:, ENTRY] == NONE))
         if len(latin):
             in_phrases = words[latin, EXACT_LEMMA]
-            arabic = self.transliterator.transform(take_words(spellings, latin))
+            arabic = convert(self.arabizi_tables, take_words(spellings, latin))
             cells = tokenize(arabic, tables_for(self.featuriser)).cells
             words[latin] = recognise_words(cells, self._words, False)
-            words[latin, -1] = in_phrases  # It may still be part of a phrase listed in Arabizi.
+            # It may still be part of a phrase listed in Arabizi.
+            words[latin, LEMMAS + (words[latin, LEMMAS:-1] != NONE).sum(axis=1)] = in_phrases
         return words
+
+
+@lru_cache(maxsize=4)
+def shipped_lexicon(dialects: frozenset[str] | None = None) -> Lexicon:
+    """The shipped word lists, indexed once."""
+    return Lexicon(dialects=dialects)

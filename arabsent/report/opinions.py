@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import bdtrc
 
 from arabsent.labels.spellings import CLASSES
-from arabsent.lexicon.matching import Lexicon
+from arabsent.lexicon.matching import Found, Lexicon
 from arabsent.lexicon.opinions import Findings, labels_of
 from arabsent.lexicon.synonyms import FILLER, VAGUE, synonyms
 from arabsent.report.breakdowns import Periods
@@ -38,12 +38,15 @@ def opinion_tables(
     columns: Mapping[str, list[str]],
 ) -> dict[str, list[Row]]:
     """The tables `complaints`, `praise` and `aspects`. `columns` gives each post's groups."""
+
+    def read(found: Found) -> tuple[Findings, Part]:
+        feelings = Feelings.of(found, feeler, table)
+        return findings_of(feelings), Part.of(feelings)
+
     aspects, parts = _AspectTally(), []
-    for found in lexicon.batches(texts):
-        rows = slice(aspects.posts, aspects.posts + len(found))
-        feelings = Feelings.of(found, feeler, table.slice(rows.start, rows.stop))
-        aspects.add(findings_of(feelings), texts[rows])
-        parts.append(Part.of(feelings))
+    for findings, part in lexicon.map(read, texts, feeler.n_jobs):
+        aspects.add(findings, texts[findings.found.rows])
+        parts.append(part)
     remarks = Remarks.of(parts, lexicon.entries)
     groups = {
         column: np.unique(np.array(cells, object), return_inverse=True)

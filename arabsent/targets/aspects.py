@@ -1,14 +1,14 @@
 """What texts say of each aspect, and of a given target, by the rules and a model together."""
 
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
-from sklearn.utils import check_consistent_length
 
+from arabsent.errors import ArabsentError
 from arabsent.inputs import Texts, as_texts
-from arabsent.lexicon.estimator import shipped_lexicon
-from arabsent.lexicon.matching import Lexicon
+from arabsent.lexicon.matching import Found, Lexicon, shipped_lexicon
 from arabsent.lexicon.opinions import Evidence, Findings, labels_of
 from arabsent.targets.feelings import Feeler, Feelings
 from arabsent.text.normalizing import normalize
@@ -92,13 +92,15 @@ def judge_targets(
     ['positive', 'negative']
     """
     rows, wanted, feeler = as_texts(texts), as_texts(targets), Feeler.load(model)
-    check_consistent_length(rows, wanted)
-    labels: list[str] = []
-    for found in (lexicon or shipped_lexicon()).batches(rows):
+    if len(rows) != len(wanted):
+        raise ArabsentError(f"Each text needs a target, but {len(rows):,} have {len(wanted):,}.")
+
+    def judge(found: Found) -> list[str]:
         feelings = Feelings.of(found, feeler)
-        own = wanted[len(labels) : len(labels) + len(found)]
-        labels += labels_of(target_scores(feelings, own, feelings.scores())).tolist()
-    return labels
+        return labels_of(target_scores(feelings, wanted[found.rows], feelings.scores())).tolist()
+
+    batches = (lexicon or shipped_lexicon()).map(judge, rows, feeler.n_jobs)
+    return list(chain.from_iterable(batches))
 
 
 def target_scores(feelings: Feelings, targets: list[str], scores: np.ndarray) -> np.ndarray:

@@ -10,6 +10,7 @@ from arabsent.asking import LoadedModel
 from arabsent.corpus.labels import LabelRules
 from arabsent.labels.matching import standard_names
 from arabsent.lexicon.matching import Found
+from arabsent.model.plain import PlainClassifier
 from arabsent.targets.clauses import CONTRAST, Clauses
 
 if TYPE_CHECKING:
@@ -43,10 +44,16 @@ class Feeler:
     @classmethod
     def load(cls, model: Any, mapping: Mapping[str, str] | None = None) -> Self:
         """Take a ready model's name, a saved one's path, or a fitted classifier."""
-        loaded = LoadedModel(model)
+        loaded = LoadedModel(model, plain=True)
         mapped = LabelRules(mapping or {}).apply(loaded.classes)[0].tolist()
         names = standard_names(mapped, "sentiment", loaded.name)
         return cls(loaded, dict(zip(loaded.classes, names, strict=True)))
+
+    @property
+    def n_jobs(self) -> int | None:
+        """How many threads should ask it. Any but a default classifier may need the machine."""
+        estimator = self.model.estimator
+        return estimator.n_jobs if isinstance(estimator, PlainClassifier) else 1
 
     def ask(self, texts: list[str], table: "Table | None") -> tuple[np.ndarray, np.ndarray]:
         """The log odds of praise against blame, and the probability of neither."""
@@ -73,7 +80,9 @@ class Feelings:
     def of(cls, found: Found, feeler: Feeler, table: "Table | None" = None) -> Self:
         """Ask the model about every clause. `table` has the columns that some models read."""
         clauses = Clauses.of(found)
-        rows = table.take(clauses.texts) if table and feeler.model.category_columns else None
+        rows = None
+        if table and feeler.model.category_columns:
+            rows = table.take(np.arange(len(table))[found.rows][clauses.texts])
         texts = found.tokens.spans(clauses.starts, clauses.ends)
         return cls(found, clauses, *feeler.ask(texts, rows))
 

@@ -18,7 +18,7 @@ from arabsent.text.normalizing import normalize
 from arabsent.text.particles import strip_article, whole_words
 from arabsent.text.privacy import has_long_number
 from arabsent.text.stop_words import negators, stop_words
-from arabsent.text.written import LONGEST_WORD
+from arabsent.text.written import LONGEST_WORD, PLACEHOLDER
 from arabsent.word_lists import particles, pattern_of
 
 UNLISTED, NEGATOR = VAGUE + 1, VAGUE + 2  # Two more kinds of word.
@@ -30,7 +30,6 @@ _PRONOUN = re.compile(f"(?<=...)(?:{'|'.join(particles('pronoun'))})$")
 _ENDING = re.compile(f"(?<=...)(?:{'|'.join(particles('noun_ending') + particles('feminine'))})$")
 _PERFECT = re.compile(f"^و(?=...)|(?<=...)(?:{'|'.join(particles('perfect_subject'))})$")
 _VERB = re.compile(pattern_of("verb"))
-_PLACEHOLDER = re.compile(pattern_of("placeholder"))
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ class WordKinds:
             for word in np.flatnonzero(uses > len(tokens) // _TOKENS_A_USE).tolist()
             if len(forms[word]) <= LONGEST_WORD and forms[word].isalnum()
             if not (forms[word].isdigit() or has_long_number(forms[word]))
-            if not _PLACEHOLDER.fullmatch(spellings[word])
+            if not PLACEHOLDER.fullmatch(spellings[word])
         ]
         kinds, meanings = np.full(len(forms), FILLER, np.int8), np.zeros(len(forms), np.int32)
         is_definite, is_owned, is_oblique, is_verb, is_negated = np.zeros((5, len(forms)), bool)

@@ -1,13 +1,15 @@
 """Texts as numbered tokens in their writers' spelling, so that what is found can be quoted."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
 
-from arabsent.compiled import inlined, kernel
+from arabsent.compiled import inlined, kernel, prefetch, thread_count
 from arabsent.text.characters import CODE, SPACE, Steps
 from arabsent.text.normalizing import (
     FEATURISER_VERSION,
@@ -18,6 +20,7 @@ from arabsent.text.normalizing import (
     tokenize_codes,
 )
 from arabsent.text.normalizing_kernel import NEWLINE
+from arabsent.word_lists import pattern_of
 
 # The steps that cut a text into tokens and drop its markup, but change no word's spelling.
 AS_WRITTEN = Steps(
@@ -26,6 +29,11 @@ AS_WRITTEN = Steps(
 )  # fmt: skip
 END_OF_TEXT = 0
 LONGEST_WORD = 40  # Letters. A longer token names nothing.
+PLACEHOLDER = re.compile(pattern_of("placeholder"))  # Nor does the URL or USER left for a real one.
+_SMALLEST_BATCH, _LARGEST_BATCH = 200_000, 4_000_000  # Characters.
+_CHARACTERS_A_TEXT = 10  # What a text costs, however short it is.
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+_AHEAD = 16  # Tokens, whose slots are fetched meanwhile.
 
 
 @dataclass(frozen=True)
@@ -51,7 +59,8 @@ class WrittenTokens:
     @classmethod
     def of_cells(cls, cells: np.ndarray, featuriser: int = FEATURISER_VERSION) -> Self:
         """Number the tokens that the normaliser wrote."""
-        sequence, starts, ends, firsts = _number(cells)
+        sequence, starts, ends = _cut(cells)
+        firsts = _number(sequence, starts, ends)
         lengths = np.append(0, ends[firsts] - starts[firsts])
         lines = _lines(cells, np.append(0, starts[firsts]), lengths)
         words = Tokens(lines, np.cumsum(lengths + 1) - 1, lengths > 0)
@@ -86,6 +95,15 @@ class WrittenTokens:
         glue = np.array([ord(letter) for letter in between], np.int32)
         cells = _join(self.cells, groups, self.starts[starts], self.ends[ends - 1], n_groups, glue)
         return decode(cells).split("\n")[:-1]
+
+
+def batches_of(lengths: np.ndarray, n_jobs: int | None = None) -> list[slice]:
+    """Parts of equal work, as few as keep every thread busy: each looks its own words up."""
+    work = np.cumsum(lengths + _CHARACTERS_A_TEXT)
+    total, threads = int(work[-1]) if len(work) else 0, thread_count(n_jobs)
+    count = min(threads * (total // (threads * _LARGEST_BATCH) + 1), total // _SMALLEST_BATCH)
+    cuts = np.searchsorted(work, np.linspace(0, total, count, endpoint=False), "right").tolist()
+    return [slice(*bounds) for bounds in pairwise([*sorted({0, *cuts}), len(lengths)])]
 
 
 def begin_with(words: Tokens, prefixes: Iterable[str]) -> np.ndarray:
@@ -131,50 +149,52 @@ def exact_span(text: str, tokens: list[str], start: int, end: int) -> str:
 
 
 @kernel
-def _number(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """Each token's word, start and end; and the first token of each word after `END_OF_TEXT`."""
+def _cut(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each token's hash, start and end. That of an `END_OF_TEXT` has no letters."""
     most = 1
-    for cell in cells:
-        most += (cell == SPACE) + 2 * (cell == NEWLINE)
-    sequence, starts, ends = np.empty((3, most), np.int64)
-    firsts, hashes = np.empty(most + 1, np.int64), np.empty(most + 1, np.uint64)
-    slots = np.zeros(1 << 12, np.int32)
-    count = start = n_words = 0
-    key = np.uint64(0)
+    for position in range(len(cells)):
+        most += (cells[position] == SPACE) + 2 * (cells[position] == NEWLINE)
+    hashes, starts, ends = np.empty((3, most), np.int64)
+    count = start = key = 0
     for position in range(len(cells)):
         cell = cells[position]
         if cell != SPACE and cell != NEWLINE:
-            key = (key + np.uint64(cell & CODE)) * np.uint64(0x9E3779B97F4A7C15)
-            key ^= key >> np.uint64(29)
+            mixed = np.uint64(key ^ (cell & CODE) + 1) * _MIXER
+            key = np.int64(mixed ^ mixed >> np.uint64(29))
             continue
         if position > start:
-            slot = _slot(slots, hashes, key)
-            word = slots[slot]
-            if not word:
-                n_words += 1
-                word = slots[slot] = n_words
-                firsts[word], hashes[word] = count, key
-                if 2 * n_words > len(slots):
-                    slots = np.zeros(4 * len(slots), np.int32)
-                    for known in range(1, n_words + 1):
-                        slots[_slot(slots, hashes, hashes[known])] = known
-            sequence[count], starts[count], ends[count] = word, start, position
+            hashes[count], starts[count], ends[count] = key, start, position
             count += 1
         if cell == NEWLINE:
-            sequence[count], starts[count], ends[count] = END_OF_TEXT, position, position
+            hashes[count], starts[count], ends[count] = 0, position, position
             count += 1
-        start, key = position + 1, np.uint64(0)
-    return sequence[:count], starts[:count], ends[:count], firsts[1 : n_words + 1]
+        start, key = position + 1, 0
+    return hashes[:count], starts[:count], ends[:count]
 
 
-@inlined
-def _slot(slots: np.ndarray, hashes: np.ndarray, key: np.uint64) -> np.uint64:
-    """The slot of the word with this hash, or the empty one where it belongs."""
-    mask = np.uint64(len(slots) - 1)
-    slot = key & mask
-    while slots[slot] and hashes[slots[slot]] != key:
-        slot = (slot + np.uint64(1)) & mask
-    return slot
+@kernel
+def _number(tokens: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """Turn each token's hash into its word. Returns the first token of each after `END_OF_TEXT`."""
+    size = 2
+    while size < 1.25 * len(tokens):
+        size *= 2
+    slots = np.zeros(size, np.int32)
+    firsts, hashes = np.empty((2, len(tokens) + 1), np.int64)
+    n_words = 0
+    for token in range(len(tokens)):
+        prefetch(slots, tokens[min(token + _AHEAD, len(tokens) - 1)] & size - 1)
+        if starts[token] == ends[token]:
+            tokens[token] = END_OF_TEXT
+            continue
+        key = tokens[token]
+        slot = key & size - 1
+        while slots[slot] and hashes[slots[slot]] != key:
+            slot = slot + 1 & size - 1
+        if not slots[slot]:
+            n_words += 1
+            slots[slot], firsts[n_words], hashes[n_words] = n_words, token, key
+        tokens[token] = slots[slot]
+    return firsts[1 : n_words + 1]
 
 
 def _lines(cells: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:

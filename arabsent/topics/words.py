@@ -11,13 +11,13 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
-from arabsent.lexicon.estimator import shipped_lexicon
+from arabsent.lexicon.matching import shipped_lexicon
 from arabsent.lexicon.records import NOUN
 from arabsent.lexicon.synonyms import FILLER, VAGUE, synonyms
 from arabsent.text.particles import bare_forms, strip_article
 from arabsent.text.privacy import has_long_number
 from arabsent.text.stop_words import negators
-from arabsent.text.written import AS_WRITTEN, END_OF_TEXT, LONGEST_WORD, WrittenTokens
+from arabsent.text.written import AS_WRITTEN, END_OF_TEXT, LONGEST_WORD, PLACEHOLDER, WrittenTokens
 from arabsent.word_lists import pattern_of
 
 # What a spelling is when it is not a term. A negator stays inside a phrase, which would
@@ -30,7 +30,6 @@ _SET_APART = re.compile(r"(?<![!-~])#[^\s#]*|(?=<)")
 _FORMULAS = re.compile(rf"\b{pattern_of('formula')}\b")
 _BLESSINGS = re.compile(rf"\bو?(?:{pattern_of('formula')}|{pattern_of('blessing')})\b")
 _INVOCATION = re.compile(pattern_of("invocation"))
-_PLACEHOLDER = re.compile(pattern_of("placeholder"))
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ class Words:
         tokens, spellings = written.sequence, written.words.strings()
         is_end = tokens == END_OF_TEXT
         forms = [
-            "" if len(form) > LONGEST_WORD or _PLACEHOLDER.fullmatch(spelling) else form
+            "" if len(form) > LONGEST_WORD or PLACEHOLDER.fullmatch(spelling) else form
             for spelling, form in zip(spellings, written.normalised.strings(), strict=True)
         ]
         terms, term_of_spelling = _assign_terms(forms, stop_words)

@@ -1,4 +1,6 @@
 import csv
+import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -55,3 +57,9 @@ def test_typed_texts_are_answered_in_lines():
 def test_an_unknown_dialect_is_one_line(comments):
     result = run(comments, "--dialect", "klingon")
     assert result.exit_code == 1 and result.stderr.startswith("Error: --dialect cannot be")
+
+
+def test_it_does_not_wait_for_scikit_learn():
+    script = "import sys; sys.modules['sklearn'] = None; from arabsent.cli import main; main()"
+    line = [sys.executable, "-c", script, "aspects", "--text", "l akel moqref"]
+    assert "negative" in subprocess.check_output(line, encoding="utf-8")

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from arabsent import Lexicon, Table, build_report
 from arabsent.cli import main
-from arabsent.lexicon.estimator import shipped_lexicon
+from arabsent.lexicon.matching import shipped_lexicon
 from arabsent.report.opinions import opinion_tables
 from arabsent.tables import write_table
 from arabsent.targets.feelings import Feeler
@@ -184,7 +184,8 @@ def test_whatever_is_written_a_point_rests_on_three_posts_and_quotes_them(keywor
 
 
 def test_batches_change_nothing(posts, report, keywords, monkeypatch):
-    monkeypatch.setattr("arabsent.lexicon.matching._BATCH_TEXTS", 70)
+    monkeypatch.setattr("arabsent.text.written._SMALLEST_BATCH", 2000)
+    monkeypatch.setattr("arabsent.text.written._LARGEST_BATCH", 3000)
     again = build_report(posts, by=["city"], models={"sentiment": keywords})
     for name in ("complaints", "praise", "aspects"):
         assert again.tables[name] == report.tables[name]

@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arabsent import ArabsentWarning, Lexicon, Table, judge_targets, write_aspects
-from arabsent.lexicon.estimator import shipped_lexicon
+from arabsent.compiled import thread_limit
+from arabsent.lexicon.matching import shipped_lexicon
 from arabsent.targets.clauses import Clauses
 
 
@@ -84,3 +85,18 @@ def test_a_users_categories_replace_the_built_in_ones(keywords):
 def test_the_built_in_aspects_warn_of_posts_on_other_things(keywords):
     with pytest.warns(ArabsentWarning, match="not seem to be about a business"):
         aspects(["الحزب فاسد"] * 100, keywords)
+
+
+@pytest.mark.parametrize("model", ["sentiment", None])
+def test_batches_and_threads_change_nothing(model, monkeypatch):
+    texts = ["الأكل طيب بس التوصيل بطيء", "", "ktir ghale", "الغرفة وسخة", "hello", "الخدمة"] * 5
+
+    def written():
+        output = io.BytesIO()
+        counts = write_aspects(Table({"text": texts}), output, model=model, format="csv")
+        return output.getvalue(), counts, judge_targets(texts, [text[:5] for text in texts])
+
+    whole = written()
+    monkeypatch.setattr("arabsent.text.written._SMALLEST_BATCH", 30)
+    with thread_limit(4):
+        assert written() == whole

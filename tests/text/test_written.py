@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from arabsent.text.normalizing import normalize, tables_for
-from arabsent.text.written import AS_WRITTEN, WrittenTokens, exact_span
+from arabsent.text.written import AS_WRITTEN, WrittenTokens, batches_of, exact_span
 
 PIECES = st.sampled_from(["الأكل", "حلوووو", "ﻻ", "٣", "@user", "#a_b", "،", ".", "\n", " ", "😍"])
 TEXTS = st.lists(PIECES | st.text(max_size=3), max_size=10).map(" ".join)
@@ -30,6 +30,19 @@ def test_many_words_keep_their_own_numbers():
     words = [f"w{number}x" for number in range(9_000)]
     written = WrittenTokens.read([" ".join(words)] * 2)
     assert np.array_equal(written.sequence, [*range(1, 9_001), 0] * 2)
+
+
+@settings(max_examples=100, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from([0, 50, 300_000, 2_000_000]), max_size=30), st.integers(1, 4))
+def test_batches_hold_every_text_once_and_none_is_empty(lengths, n_jobs):
+    batches = [lengths[rows] for rows in batches_of(np.array(lengths, int), n_jobs)]
+    assert sum(batches, []) == lengths
+    assert all(batches) or batches == [[]]
+
+
+def test_a_few_long_texts_are_shared_among_the_threads():
+    assert batches_of(np.full(4, 300_000), 2) == [slice(0, 2), slice(2, 4)]
+    assert batches_of(np.full(4, 300), 2) == [slice(0, 4)]
 
 
 def test_a_span_is_quoted_as_it_was_typed():

@@ -4,13 +4,13 @@ import re
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import softmax
 
 from arabsent.compiled import in_threads
 from arabsent.inputs import Texts, as_texts
 from arabsent.text.arabizi.alphabet import LONGEST_WORD, as_rows, habits_of
 from arabsent.text.arabizi.candidates import find_candidates
 from arabsent.text.arabizi.listed import UNLISTED
+from arabsent.text.arabizi.ranking import softmax
 from arabsent.text.arabizi.scanning import AFTER_HYPHEN, batches, find_words
 from arabsent.text.arabizi.tables import Tables, shipped_tables
 
@@ -45,9 +45,11 @@ class _Readings(NamedTuple):
     fit: np.ndarray  # By habit.
 
 
-def convert(tables: Tables, texts: list[str], dialect: str | None, n_jobs: int | None) -> list[str]:
-    """Replace the Arabizi words of texts, and keep every other character."""
-    allowed = habits_of(dialect)
+def convert(
+    saved: Tables | None, texts: list[str], dialect: str | None = None, n_jobs: int | None = None
+) -> list[str]:
+    """Replace the Arabizi words of texts, by saved tables or else the shipped ones."""
+    allowed, tables = habits_of(dialect), saved or shipped_tables()
     converted: list[str] = []
     for batch in batches(texts):
         words = _find_arabizi(tables, batch)
@@ -122,7 +124,7 @@ def _habits_of_texts(
     sizes = np.diff(firsts, append=len(rows))
     prior = np.where(((sizes == 1) & is_unlisted[firsts])[:, None], _PRIOR_FOR_ONE_WORD, _PRIOR)
     scores = np.where(allowed, prior + np.add.reduceat(evidence, firsts), -np.inf)
-    return softmax(scores, axis=1).astype(np.float32).repeat(sizes, axis=0)
+    return softmax(scores).astype(np.float32).repeat(sizes, axis=0)
 
 
 def _replace(texts: list[str], words: _Arabizi, arabic: np.ndarray, joins: np.ndarray) -> None:

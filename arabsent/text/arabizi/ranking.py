@@ -3,7 +3,6 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import softmax
 
 from arabsent.archive.checks import checked_array
 from arabsent.text.arabizi.alphabet import DIALECT_OF_HABIT, HABITS
@@ -49,7 +48,13 @@ class ReadingRanker(NamedTuple):
         clues = self.clues.take(found.clues).sum(axis=2, dtype=np.int16, keepdims=True)
         clued = slice(CLUED_HABIT, CLUED_HABIT + 1)
         by_habit[..., clued] = scores(self.clued_weights, clued) + clues * CLUE_UNIT
-        return softmax(by_habit, axis=1), fit - fit.max(axis=1, keepdims=True)
+        return softmax(by_habit), fit - fit.max(axis=1, keepdims=True)
+
+
+def softmax(scores: np.ndarray) -> np.ndarray:
+    """Along the second axis. SciPy's takes longer to import than a small file takes to read."""
+    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return odds / odds.sum(axis=1, keepdims=True)
 
 
 def affinities(found: Candidates, vocabulary: Vocabulary) -> np.ndarray:

@@ -32,6 +32,8 @@ class ArabiziTransliterator(TextToText):
     ['كتير طيب بس so expensive']
     """
 
+    saved_tables: Tables | None = None
+
     def __init__(self, dialect: str | None = None, *, n_jobs: int | None = None) -> None:
         self.dialect = dialect
         self.n_jobs = n_jobs
@@ -43,11 +45,11 @@ class ArabiziTransliterator(TextToText):
 
     def transform(self, X: Texts) -> list[str]:
         """Transliterate each text. A missing one becomes the empty string."""
-        return convert(self._tables(), as_texts(X), self.dialect, self.n_jobs)
+        return convert(self.saved_tables, as_texts(X), self.dialect, self.n_jobs)
 
     def export_state(self) -> dict[str, Any]:
         """What `arabsent.save` stores: the tables too, since a later release may ship others."""
-        tables = self._tables()
+        tables = self.saved_tables or shipped_tables()
         return {
             "params": self.get_params(),
             "featuriser": tables.characters.featuriser,
@@ -60,10 +62,7 @@ class ArabiziTransliterator(TextToText):
         """Restore a transliterator that keeps to the tables that it was saved with."""
         check_featuriser(state["featuriser"])
         transliterator = cls(**state["params"]).fit([])
-        transliterator._saved = Tables(
+        transliterator.saved_tables = Tables(
             state["tables"], CharacterTables.from_state(state["characters"])
         )
         return transliterator
-
-    def _tables(self) -> Tables:
-        return getattr(self, "_saved", None) or shipped_tables()
