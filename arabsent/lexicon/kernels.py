@@ -216,7 +216,7 @@ def _longest_term(
         if words[word, ENTRY] != NONE and index.may_intrude[words[word, ENTRY]]:
             size = _follow(tree, node, words, tokens[end + 1], end + 2, inflected, branches, size)
         size = _follow(tree, node, words, word, end + 1, inflected, branches, size)
-    return entry, best[0]
+    return int(entry), best[0]
 
 
 @inlined

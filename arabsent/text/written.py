@@ -160,7 +160,7 @@ def _cut(cells: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         cell = cells[position]
         if cell != SPACE and cell != NEWLINE:
             mixed = np.uint64(key ^ (cell & CODE) + 1) * _MIXER
-            key = np.int64(mixed ^ mixed >> np.uint64(29))
+            key = int(np.int64(mixed ^ mixed >> np.uint64(29)))
             continue
         if position > start:
             hashes[count], starts[count], ends[count] = key, start, position
