@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from sklearn.pipeline import Pipeline
 
+from arabsent.archive import SHIPPED_MODELS
 from arabsent.asking import LoadedModel
 from arabsent.classifiers.thresholds import Thresholded
 from arabsent.corpus.fetching import Folder
@@ -180,7 +181,9 @@ def choose_threshold(
     if result.knowledge == KNOWLEDGE_SAW_TEST_ROWS:
         _warn_of_seen_rows()
 
-    thresholds = find_thresholds(result.predictions[0], aim, may_be_seen=True)
+    # A ready model's training rows are known, and were looked for above.
+    may_be_seen = model not in SHIPPED_MODELS
+    thresholds = find_thresholds(result.predictions[0], aim, may_be_seen)
     fitted = with_thresholds(loaded.estimator, thresholds)
     if output is not None:
         save(fitted, output, allow_training_rows=allow_training_rows)

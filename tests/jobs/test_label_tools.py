@@ -203,6 +203,12 @@ def test_a_ready_model_takes_a_threshold_on_two_classes(example_rows):
     assert "normal" not in read("out.csv").queue[-len(insults) :].tolist()
 
 
+def test_easy_rows_are_not_taken_for_a_ready_models_training_rows(example_rows):
+    write("rows.csv", *example_rows)
+    said = command("threshold rows.csv -m sentiment --flag negative --recall 0.8")
+    assert "Flagging negative" in said and "trained on" not in said
+
+
 def test_a_threshold_on_the_training_rows_is_warned_of():
     rows = Dataset("rows", *noisy(400, 0))
     model = ArabicClassifier(knowledge=False).fit(rows.texts, rows.labels)
