@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from arabsent.errors import ArabsentError
@@ -34,7 +35,7 @@ class Cursor:
         self._pieces, self._mending = text.pieces(), mending
         self._streams = not text.source.live  # A pipe cannot be read again to find the records.
         self._buffer, self._at, self._line, self._ended = "", 0, 1, False
-        self._decode = json.JSONDecoder().raw_decode
+        self._decoder: Any = json.JSONDecoder()
         self._script = SCRIPT_START.match(text.sample)
         self.is_array = False
 
@@ -78,22 +79,21 @@ class Cursor:
     def _runs(self, closing: str) -> Iterator[list[Any]]:
         while (self._expect_more() if closing else self._peek()) != closing:
             run = [self._value(self._streams)]
-            buffer, decode, gap = self._buffer, self._decode, _GAP.match
-            while not isinstance(run[0], Long):
-                try:
-                    value, end = decode(buffer, gap(buffer, self._at).end())  # type: ignore[union-attr]
-                except (ValueError, RecursionError):
-                    break  # The next run reads on, or says what is wrong.
-                if self._may_go_on(value, end):
-                    break
-                run.append(value)
-                self._at = end
+            buffer, scan, gap = self._buffer, self._decoder.scan_once, _GAP.match
+            # After any fault, the next run reads on, or says what is wrong.
+            with suppress(StopIteration, ValueError, RecursionError):
+                while type(run[0]) is not Long:
+                    value, end = scan(buffer, gap(buffer, self._at).end())  # type: ignore[union-attr]
+                    if type(value) is not dict and self._may_go_on(value, end):
+                        break
+                    run.append(value)
+                    self._at = end
             yield run
 
     def _value(self, streams: bool) -> Any:
         while True:
             try:
-                value, end = self._decode(self._buffer, self._at)
+                value, end = self._decoder.raw_decode(self._buffer, self._at)
                 if not self._may_go_on(value, end):
                     self._at = end
                     return value
@@ -145,7 +145,7 @@ class Cursor:
         self._buffer, self._at = "".join(parts), 0
         hook = self._mending if self._mending.is_needed_for(self._buffer) else None
         # People leave raw tabs in strings.
-        self._decode = json.JSONDecoder(strict=False, object_hook=hook).raw_decode
+        self._decoder = json.JSONDecoder(strict=False, object_hook=hook)
 
     def _line_at(self, position: int) -> int:
         return self._line + self._buffer.count("\n", 0, min(position, len(self._buffer.rstrip())))

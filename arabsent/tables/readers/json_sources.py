@@ -1,7 +1,9 @@
 """What is particular to the JSON of one source: how to tell it, and how to mend an object of it."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 Object = dict[str, Any]
@@ -71,6 +73,11 @@ _SOURCES: dict[Callable[[Object], Object], tuple[str, ...]] = {
     _x: ('"truncated"', '"extended_tweet"', '"note_tweet"', '"retweeted_status"'),
     _label_studio: ('"from_name"',),
 }
+# A pattern whose choices all start alike is far quicker than a search for each of them.
+_SIGNS = [
+    re.compile("|".join(re.escape(s) for s in chain(*_SOURCES.values()) if s[0] == first))
+    for first in '"\\'
+]
 
 
 class Mending:
@@ -81,10 +88,9 @@ class Mending:
 
     def is_needed_for(self, text: str) -> bool:
         """Look for signs in some more of the file."""
+        seen = {sign for pattern in _SIGNS for sign in pattern.findall(text)}
         self._steps = [
-            step
-            for step, signs in _SOURCES.items()
-            if step in self._steps or any(sign in text for sign in signs)
+            step for step, signs in _SOURCES.items() if step in self._steps or seen & set(signs)
         ]
         return bool(self._steps)
 

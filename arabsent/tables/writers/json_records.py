@@ -1,16 +1,24 @@
 """JSON Lines and a JSON array."""
 
-import json
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import BinaryIO
+from json.encoder import encode_basestring
+from typing import Any, BinaryIO
 
 from arabsent.tables.cells import ABSENT, as_json
 from arabsent.tables.table import Table
 from arabsent.tables.writers import Write
 
-_encode = json.JSONEncoder(ensure_ascii=False).encode
+# The common cells, for which `as_json` would take several times as long.
+_SPELLINGS: dict[type, Callable[[Any], str]] = {
+    str: encode_basestring,
+    int: repr,
+    float: lambda cell: repr(cell) if math.isfinite(cell) else "null",
+    bool: lambda cell: "true" if cell else "false",
+    type(None): lambda _: "null",
+    type(ABSENT): lambda _: "",
+}
 
 
 @contextmanager
@@ -49,19 +57,13 @@ def _objects(batch: Table, paths: dict[tuple[str, ...], str]) -> list[str]:
         values = _values(batch, within.pop(())) if () in within else [""] * len(batch)
         if within:
             values = [a or b for a, b in zip(_objects(batch, within), values, strict=True)]
-        start = f"{_encode(key)}: "
+        start = f"{encode_basestring(key)}: "
         members.append([value and start + value for value in values])
     rows = (", ".join(filter(None, row)) for row in zip(*members, strict=True))
     return [row and "{" + row + "}" for row in rows]
 
 
 def _values(batch: Table, name: str) -> list[str]:
-    column, values = batch.columns[name], []
-    for cell in column if isinstance(column, list) else batch.values(name):
-        if cell is ABSENT:
-            values.append("")
-        elif type(cell) is int or (type(cell) is float and math.isfinite(cell)):
-            values.append(repr(cell))
-        else:
-            values.append(_encode(cell) if type(cell) is str else as_json(cell))
-    return values
+    column = batch.columns[name]
+    cells = column if isinstance(column, list) else batch.values(name)
+    return [_SPELLINGS.get(type(cell), as_json)(cell) for cell in cells]

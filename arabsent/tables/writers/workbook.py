@@ -30,8 +30,7 @@ _OTHER_FORMATS = "Write .csv, .jsonl or .parquet instead."
 _DAY_ZERO = datetime.datetime(1899, 12, 30)
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"}
 # XML cannot hold control characters, so Excel spells them `_x0001_`, and that `_` as `_x005F_`.
-_SPECIAL = re.compile(r"[&<>\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff_]")
-_SPELLED = re.compile(r"_x[0-9A-Fa-f]{4}")
+_SPECIAL = re.compile(r"[&<>\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff_](?<!_(?!x[0-9A-Fa-f]{4}))")
 
 
 @contextmanager
@@ -118,8 +117,6 @@ def _cell(place: str, cell: Any, style: str) -> str:
 
 def _escape(match: re.Match[str]) -> str:
     character = match[0]
-    if character == "_" and not _SPELLED.match(match.string, match.start()):
-        return character
     if "\ud800" <= character <= "\udfff":  # Half an emoji, which only JSON can hold.
         return "\ufffd"
     return _ENTITIES.get(character) or f"_x{ord(character):04X}_"
