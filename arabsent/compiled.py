@@ -1,5 +1,6 @@
 """How our Numba kernels are compiled, and how they share the cores."""
 
+import gc
 import logging
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -96,6 +97,18 @@ def thread_limit(n_jobs: int | None) -> Iterator[None]:
             yield
     finally:
         _n_jobs.reset(token)
+
+
+@contextmanager
+def garbage_left_alone() -> Iterator[None]:
+    """For making many small objects that all stay: Python would search them again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @cache  # Finding them takes milliseconds.

@@ -19,6 +19,7 @@ from arabsent.classifiers.rules import RuleBasedClassifier
 from arabsent.features.lexicon import LexiconVectorizer
 from arabsent.lexicon import Lexicon
 from arabsent.metrics.display import format_table
+from arabsent.text.arabizi.tables import shipped_tables
 from arabsent.word_lists import cell_items
 from benchmarks.corpora import train_and_test
 from benchmarks.peers import stock
@@ -53,6 +54,7 @@ def seconds(work: Callable[[list[str]], object], texts: list[str]) -> float:
     """The least processor time of a few calls. No word is remembered between them."""
     times = []
     for _ in range(REPEATS):
+        shipped_tables().converted_alone.clear()
         start = time.process_time()
         work(texts)
         times.append(time.process_time() - start)

@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.base import ClassifierMixin
 from sklearn.utils import check_consistent_length
 
+from arabsent.compiled import garbage_left_alone
 from arabsent.inputs import Texts, as_texts
 from arabsent.labels.encoding import encode_labels, label_array
 from arabsent.labels.matching import label_for
@@ -89,7 +90,8 @@ class RuleBasedClassifier(ClassifierMixin, LexiconEstimator):
         `aspects` maps each aspect that the text mentions to a `label`, `score` and `words`.
         """
         batches = self.get_lexicon().map(lambda found: Findings.by_rules(found).analyses(), X)
-        return list(chain.from_iterable(batches))
+        with garbage_left_alone():
+            return list(chain.from_iterable(batches))
 
     def coverage(self, X: Texts) -> float:
         """The share of texts that the rules find positive or negative."""

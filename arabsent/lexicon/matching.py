@@ -26,7 +26,7 @@ from arabsent.lexicon.kernels import (
 from arabsent.lexicon.records import records_of
 from arabsent.lexicon.senses import SENSES, Senses, cue_words
 from arabsent.lexicon.sources import OwnTables, assemble, own_tables, table_of
-from arabsent.text.arabizi.converting import convert
+from arabsent.text.arabizi.converting import convert_alone
 from arabsent.text.arabizi.tables import Tables
 from arabsent.text.normalizing import (
     FEATURISER_VERSION,
@@ -212,7 +212,7 @@ class Lexicon:
         latin = np.flatnonzero(is_latin & (words[:, ENTRY] == NONE))
         if len(latin):
             in_phrases = words[latin, EXACT_LEMMA]
-            arabic = convert(self.arabizi_tables, take_words(spellings, latin))
+            arabic = convert_alone(self.arabizi_tables, take_words(spellings, latin))
             cells = tokenize(arabic, tables_for(self.featuriser)).cells
             words[latin] = recognise_words(cells, self._words, False)
             # It may still be part of a phrase listed in Arabizi.

@@ -2,12 +2,13 @@
 
 import os
 import sys
-from collections.abc import Callable
+import unicodedata
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 from arabsent.errors import ArabsentError, check_choice, check_extra
+from arabsent.text.rewriting import Rewrite
 from arabsent.text.stemming import WordByWord
 
 _DATABASES = ("calima-msa-r13", "calima-egy-r13")
@@ -33,12 +34,12 @@ class CamelPreprocessor(WordByWord):
         self.lemmas = lemmas
         self.database = database
 
-    def _rewriter(self, kept: frozenset[str]) -> Callable[[str], str]:
+    def _rewriter(self, kept: frozenset[str]) -> Rewrite:
         return _camel(self.database if self.lemmas else None, kept)
 
 
 @cache
-def _camel(database: str | None, kept: frozenset[str]) -> Callable[[str], str]:
+def _camel(database: str | None, kept: frozenset[str]) -> Rewrite:
     check_extra("camel_tools", "camel")
     from camel_tools.tokenizers.word import simple_word_tokenize
     from camel_tools.utils import normalize
@@ -46,9 +47,9 @@ def _camel(database: str | None, kept: frozenset[str]) -> Callable[[str], str]:
 
     disambiguator = _disambiguator(database) if database else None
 
-    def fold(token: str) -> str:
-        token = normalize.normalize_alef_ar(dediac_ar(token))
-        return normalize.normalize_teh_marbuta_ar(normalize.normalize_alef_maksura_ar(token))
+    def fold(text: str) -> str:
+        text = normalize.normalize_alef_ar(dediac_ar(text))
+        return normalize.normalize_teh_marbuta_ar(normalize.normalize_alef_maksura_ar(text))
 
     def lemma(token: str) -> str:
         if disambiguator is None or fold(token) in kept or len(token) > _LONGEST_WORD:
@@ -58,9 +59,14 @@ def _camel(database: str | None, kept: frozenset[str]) -> Callable[[str], str]:
         return analyses[0].analysis["lex"] if analyses else token
 
     @lru_cache(maxsize=2**17)
-    def rewrite(word: str) -> str:
-        tokens = simple_word_tokenize(normalize.normalize_unicode(word))
-        return " ".join(filter(None, (fold(lemma(token)) for token in tokens)))
+    def tokenised(word: str) -> str:
+        if word.isalpha() and unicodedata.is_normalized("NFKC", word):
+            return lemma(word)  # As most are. The tokeniser would take ten times as long to say so.
+        return " ".join(map(lemma, simple_word_tokenize(normalize.normalize_unicode(word))))
+
+    def rewrite(words: list[str]) -> list[str]:
+        lines = fold("\n".join([*map(tokenised, words), ""])).split("\n")[:-1]
+        return [" ".join(line.split()) if " " in line else line for line in lines]
 
     return rewrite
 

@@ -1,25 +1,24 @@
 """Steps that rewrite a text one word at a time and leave its negators alone, as stemming does."""
 
 import re
-from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any, Self
 
 from arabsent.errors import check_choice
 from arabsent.inputs import Texts, as_texts
 from arabsent.text.base import TextToText
+from arabsent.text.rewriting import Rewrite, rewrite_words
 from arabsent.text.stop_words import negators
 
 _ARABIC_WORD = re.compile(r"[\u0621-\u065f\u0671-\u06d3]+")
 
 
 class WordByWord(TextToText):
-    """Applies the function that `_rewriter` gives to each run of non-space characters."""
+    """Applies the function that `_rewriter` gives to the runs of non-space characters."""
 
     def transform(self, X: Texts) -> list[str]:
         """Rewrite each text, working out each distinct word once."""
-        rewrite = cache(self._rewriter(self._negators()))
-        return [" ".join(filter(None, map(rewrite, text.split()))) for text in as_texts(X)]
+        return rewrite_words(X, self._rewriter(self._negators()))
 
     def export_state(self) -> dict[str, Any]:
         """What `arabsent.save` stores."""
@@ -36,7 +35,7 @@ class WordByWord(TextToText):
     def _negators(self) -> frozenset[str]:
         return getattr(self, "_saved_negators", None) or negators()
 
-    def _rewriter(self, kept: frozenset[str]) -> Callable[[str], str]:
+    def _rewriter(self, kept: frozenset[str]) -> Rewrite:
         raise NotImplementedError
 
 
@@ -60,17 +59,20 @@ class ArabicStemmer(WordByWord):
     def __init__(self, kind: str = "light") -> None:
         self.kind = kind
 
-    def _rewriter(self, kept: frozenset[str]) -> Callable[[str], str]:
+    def _rewriter(self, kept: frozenset[str]) -> Rewrite:
         return _stemmer(self.kind, kept)
 
 
 @cache
-def _stemmer(kind: str, kept: frozenset[str]) -> Callable[[str], str]:
+def _stemmer(kind: str, kept: frozenset[str]) -> Rewrite:
     check_choice("kind", kind, ("light", "root"))
     # NLTK's third Arabic stemmer, Snowball, carries state over from one word to the next.
     from nltk.stem import ARLSTem, ISRIStemmer
 
     stemmer = ARLSTem() if kind == "light" else ISRIStemmer()
+    for name, pattern in vars(stemmer).items():
+        if name.startswith("re_"):  # NLTK times each use of these, which takes half of a stem.
+            setattr(stemmer, name, re.compile(pattern.pattern))
 
     @lru_cache(maxsize=2**17)  # Batch after batch brings the same words.
     def stem(word: str) -> str:
@@ -78,4 +80,4 @@ def _stemmer(kind: str, kept: frozenset[str]) -> Callable[[str], str]:
             return word
         return stemmer.stem(word) or word
 
-    return stem
+    return lambda words: list(map(stem, words))

@@ -9,6 +9,7 @@ from arabsent.inputs import Texts, as_texts
 from arabsent.text.base import TextToText
 from arabsent.text.normalizing import FEATURISER_VERSION, check_featuriser, normalize, tables_for
 from arabsent.text.particles import whole_words
+from arabsent.text.rewriting import rewrite_words
 from arabsent.word_lists import Dialects, as_json, chosen, in_dialects, shipped_rows, spellings
 
 
@@ -67,12 +68,13 @@ class StopWordRemover(TextToText):
 
     def transform(self, X: Texts) -> list[str]:
         """Drop the stop words of each text."""
-        texts = as_texts(X)
-        written = list(set(chain.from_iterable(map(str.split, texts))))
-        unwanted = self.get_stop_words()
-        forms = normalize(written, tables_for(self._featuriser))
-        dropped = {word for word, form in zip(written, forms, strict=True) if form in unwanted}
-        return [" ".join([word for word in text.split() if word not in dropped]) for text in texts]
+        unwanted, tables = self.get_stop_words(), tables_for(self._featuriser)
+
+        def drop(words: list[str]) -> list[str]:
+            forms = zip(words, normalize(words, tables), strict=True)
+            return ["" if form in unwanted else word for word, form in forms]
+
+        return rewrite_words(X, drop)
 
     def get_stop_words(self) -> frozenset[str]:
         """The normalised words that it drops."""

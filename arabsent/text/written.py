@@ -9,14 +9,15 @@ from typing import Self
 
 import numpy as np
 
-from arabsent.compiled import inlined, kernel, prefetch, thread_count
+from arabsent.compiled import in_threads, inlined, kernel, prefetch, thread_count
 from arabsent.text.characters import CODE, SPACE, Steps
 from arabsent.text.normalizing import (
     FEATURISER_VERSION,
     Tokens,
+    chunks_of,
     decode,
-    map_tokens,
     tables_for,
+    tokenize,
     tokenize_codes,
 )
 from arabsent.text.normalizing_kernel import NEWLINE
@@ -51,9 +52,13 @@ class WrittenTokens:
     def read(
         cls, texts: list[str], steps: Steps = AS_WRITTEN, featuriser: int = FEATURISER_VERSION
     ) -> Self:
-        """Cut texts into tokens. A line break becomes a full stop."""
+        """Cut texts into tokens. A line break becomes a full stop.
+
+        That lengthens a text, so the caller is the one to check it against the limit.
+        """
         lines = [text.replace("\n", " . ") if "\n" in text else text for text in texts]
-        chunks = map_tokens(lambda tokens: tokens.cells, lines, tables_for(featuriser, steps))
+        lengths, tables = np.fromiter(map(len, lines), np.int64), tables_for(featuriser, steps)
+        chunks = in_threads(lambda part: tokenize(lines[part], tables).cells, chunks_of(lengths))
         return cls.of_cells(np.concatenate(list(chunks)), featuriser)
 
     @classmethod
@@ -93,7 +98,9 @@ class WrittenTokens:
     ) -> list[str]:
         """For each group, its spans in one string. `groups` must be in order."""
         glue = np.array([ord(letter) for letter in between], np.int32)
-        cells = _join(self.cells, groups, self.starts[starts], self.ends[ends - 1], n_groups, glue)
+        cells = join_cells(
+            self.cells, groups, self.starts[starts], self.ends[ends - 1], n_groups, glue
+        )
         return decode(cells).split("\n")[:-1]
 
 
@@ -199,11 +206,13 @@ def _number(tokens: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndar
 
 def _lines(cells: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     count = len(starts)
-    return _join(cells, np.arange(count), starts, starts + lengths, count, np.empty(0, np.int32))
+    return join_cells(
+        cells, np.arange(count), starts, starts + lengths, count, np.empty(0, np.int32)
+    )
 
 
 @kernel
-def _join(
+def join_cells(
     cells: np.ndarray,
     groups: np.ndarray,
     starts: np.ndarray,

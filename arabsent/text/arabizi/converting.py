@@ -15,6 +15,7 @@ from arabsent.text.arabizi.scanning import AFTER_HYPHEN, batches, find_words
 from arabsent.text.arabizi.tables import Tables, shipped_tables
 
 _WORDS_A_THREAD = 256
+_WORDS_KEPT = 2**17
 # The chance of each set of habits before any evidence. One unlisted word says little of its writer,
 # so the Jordanian rules, which rest on the most pairs, read it unless it clearly points elsewhere.
 _PRIOR = np.log([0.25, 0.15, 0.15, 0.25, 0.2])
@@ -59,6 +60,17 @@ def convert(
     return converted
 
 
+def convert_alone(saved: Tables | None, words: list[str]) -> list[str]:
+    """Convert words with no context. Batch after batch brings the same ones, so they are kept."""
+    tables = saved or shipped_tables()
+    if len(tables.converted_alone) > _WORDS_KEPT:
+        tables.converted_alone = {}  # Not cleared: another thread may be reading it.
+    kept = tables.converted_alone
+    new = sorted({word for word in words if word not in kept})
+    kept.update(zip(new, convert(tables, new), strict=True))
+    return [kept[word] for word in words]
+
+
 def _find_arabizi(tables: Tables, texts: list[str]) -> _Arabizi:
     words = find_words(texts, tables.characters)
     chosen = np.flatnonzero(tables.languages.is_arabizi(words))
@@ -66,9 +78,10 @@ def _find_arabizi(tables: Tables, texts: list[str]) -> _Arabizi:
     opens_clause = words.gaps[chosen] > AFTER_HYPHEN
     is_adjacent = (np.diff(chosen, prepend=-2) == 1) & ~opens_clause
     is_adjacent &= starts - np.roll(ends, 1) <= 2  # A dash between spaces is no hyphen.
-    numbers: dict[bytes, int] = {}
     latin = words.latin[chosen].view(f"S{LONGEST_WORD + 1}")[:, 0].tolist()
-    spellings = np.array([numbers.setdefault(word, len(numbers)) for word in latin])
+    # In order, since the search is a third faster where a word begins as the last one did.
+    numbers = {word: number for number, word in enumerate(sorted(set(latin)))}
+    spellings = np.fromiter(map(numbers.__getitem__, latin), np.int64, len(latin))
     distinct = [word.decode() for word in numbers]
     rows = words.rows[chosen]
     return _Arabizi(rows, starts, ends, opens_clause, is_adjacent, spellings, distinct)

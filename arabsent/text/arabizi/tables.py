@@ -29,6 +29,7 @@ class Tables:
         self.ranking = ReadingRanker.from_state(state["ranking"])
         self.rules = SpellingRules.from_state(state["rules"])
         self.vocabulary = Vocabulary.from_state(state["vocabulary"])
+        self.converted_alone: dict[str, str] = {}  # Never saved, nor sent to a worker.
 
     def __reduce__(self) -> tuple[type, tuple[dict[str, Any], CharacterTables]]:
         # A worker is sent the stored arrays alone, which are a fifth of the size.
