@@ -92,32 +92,41 @@ class Labeller:
 
     def __call__(self, texts: "Column", batch: "Table | None" = None) -> dict[str, Any]:
         """The new columns. `batch` holds the other columns, which some models read."""
-        texts = as_texts(texts) if self.explain else texts
+        asked = ask_all(self.models, texts, batch)
+        self.summary.add(self._summary(texts, asked))
+        return self.columns(texts, asked)
+
+    def columns(self, texts: "Column", asked: list[Answers]) -> dict[str, Any]:
+        """The new columns, from each model's answers. Nothing is counted."""
         columns: dict[str, Any] = {}
-        summary = Summary(len(texts))
-        judged = np.ones(len(texts), dtype=bool)
-        for model, answers in zip(self.models, ask_all(self.models, texts, batch), strict=True):
+        for model, answers in zip(self.models, asked, strict=True):
             name = model.name
-            totals = zip(map(str, answers.classes), answers.counts.tolist(), strict=True)
-            summary.labels[name] = Counter(dict(totals))
-            summary.judged[name] = int(answers.judged.sum())
-            judged &= answers.judged
             added: dict[str, Any] = {name: answers.labels, f"{name}_confidence": answers.confidence}
             added |= self._figures(model, answers)
             if self.explain:
+                explained = model.explain(as_texts(texts))
                 added[f"{name}_explanation"] = [
                     "; ".join(f"{word} {push:+.2f}" for word, push in words) if is_judged else None
-                    for words, is_judged in zip(model.explain(texts), answers.judged, strict=True)
+                    for words, is_judged in zip(explained, answers.judged, strict=True)
                 ]
             if not columns.keys().isdisjoint(added):
                 wording = 'The columns of the model "{name}" clash. Rename its file.'
                 raise ArabsentError(wording, "columns_clash", name=name)
             columns |= added
+        return columns
+
+    def _summary(self, texts: "Column", asked: list[Answers]) -> Summary:
+        summary = Summary(len(texts))
+        judged = np.ones(len(texts), dtype=bool)
+        for model, answers in zip(self.models, asked, strict=True):
+            totals = zip(map(str, answers.classes), answers.counts.tolist(), strict=True)
+            summary.labels[model.name] = Counter(dict(totals))
+            summary.judged[model.name] = int(answers.judged.sum())
+            judged &= answers.judged
         if unjudged := [str(texts[row]) for row in np.flatnonzero(~judged).tolist()]:
             summary.in_other_language = int(self.models[0].has_text(unjudged).sum())
             summary.without_text = len(unjudged) - summary.in_other_language
-        self.summary.add(summary)
-        return columns
+        return summary
 
     def _figures(self, model: LoadedModel, answers: Answers) -> dict[str, np.ndarray]:
         """The expected rating, and the probabilities if they were asked for."""

@@ -189,9 +189,10 @@ def why_unjudged(texts: list[str]) -> list[str]:
 def _cells(
     models: list[LoadedModel], texts: list[str], explain: bool, probabilities: bool
 ) -> list[Cells]:
+    added = Labeller(models, probabilities=probabilities).columns(texts, ask_all(models, texts))
     columns = {
         name: [None if cell != cell else cell for cell in cells.tolist()]  # JSON has no NaN.
-        for name, cells in Labeller(models, probabilities=probabilities)(texts).items()
+        for name, cells in added.items()
     }
     for model in models if explain else ():
         columns[f"{model.name}_explanation"] = _explanations(model, texts, columns[model.name])
