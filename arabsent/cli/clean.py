@@ -3,6 +3,7 @@
 import click
 
 from arabsent.cli import options
+from arabsent.cli.starting import start_numba_and_arrow
 from arabsent.tables.reading_options import Reading
 
 
@@ -41,6 +42,7 @@ def command(
     Arabizi counts as Arabic. The rows that stay are unchanged, and the count for each reason is
     printed.
     """
+    start_numba_and_arrow()
     from arabsent.corpus.cleaning import Cleaner
     from arabsent.jobs.cleaning import clean_file
     from arabsent.metrics.display import format_table

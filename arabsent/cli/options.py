@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from arabsent.cli.starting import start_arrow, start_numba
+from arabsent.cli.starting import start_numba_and_arrow
 from arabsent.tables.reading_options import FORMATS, INPUT_FORMATS, QUOTES, Reading
 
 if TYPE_CHECKING:
@@ -217,8 +217,7 @@ def check_distinct(*outputs: str | None) -> None:
 
 def file_or_table(file: str | None, texts: tuple[str, ...]) -> "str | Table":
     """The file, or else the values of `--text` as a table."""
-    start_numba()
-    start_arrow()
+    start_numba_and_arrow()
     from arabsent.tables import Table
 
     return file or Table({"text": list(texts)})

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from arabsent.cli import options
+from arabsent.cli.starting import start_numba_and_arrow
 
 
 @click.command()
@@ -52,6 +53,7 @@ def command(file: str, output: str | None, **choices: Any) -> None:
     The best rows come first, with all their columns. Empty rows, copies, rows in other languages
     and rows that have a label are passed over.
     """
+    start_numba_and_arrow()
     from arabsent.jobs.sampling import sample_file
 
     sample_file(file, output or "-", **choices)

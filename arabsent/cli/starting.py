@@ -14,8 +14,9 @@ def start_numba() -> None:
         import_module("numba.np.arraymath")
 
 
-def start_arrow() -> None:
-    """It would load pandas, to see whether each list that it is given is a Series."""
+def start_numba_and_arrow() -> None:
+    """Arrow would load pandas, to see whether each list that it is given is a Series."""
+    start_numba()
     import pyarrow as pa
 
     with _Hidden("pandas"):

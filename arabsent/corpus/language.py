@@ -17,7 +17,8 @@ def is_arabic(texts: Texts) -> np.ndarray:
     Persian and Urdu are not, though they share the script. Some English or French may be mixed in.
     """
     texts = as_texts(texts)
-    dialect, sentiment = ask_all([LoadedModel("dialect"), LoadedModel("sentiment")], texts)
+    models = [LoadedModel(name, plain=True) for name in ("dialect", "sentiment")]
+    dialect, sentiment = ask_all(models, texts)
     keeps = (dialect.labels != "other") | ~dialect.judged
     # What is `other` and still has a sentiment is mostly English or French. One word saves it.
     rows = np.flatnonzero(~keeps & sentiment.judged)

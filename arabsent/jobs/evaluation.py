@@ -71,7 +71,7 @@ def evaluate(
     models = one_or_several(models)
     if errors is not None:
         check_table_output(errors, *paths_among(source, *models))
-    loaded = [m if isinstance(m, LoadedModel) else LoadedModel(m) for m in models]
+    loaded = [m if isinstance(m, LoadedModel) else LoadedModel(m, plain=True) for m in models]
     if len(several := {model.several_labels for model in loaded}) > 1:
         raise ArabsentError("Models with one label a text and with several cannot be compared.")
     if reading.several_labels not in (None, *several):

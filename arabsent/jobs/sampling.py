@@ -112,7 +112,8 @@ def _picker(method: str | None, model: Any, lexicon: FilePath | None) -> Callabl
     if method == "random":
         return at_random
     if method == "uncertainty":
-        return partial(by_uncertainty, model=LoadedModel("sentiment" if model is None else model))
+        loaded = LoadedModel("sentiment" if model is None else model, plain=True)
+        return partial(by_uncertainty, model=loaded)
     if lexicon is None or lexicon in SHIPPED_LISTS:
         return partial(by_lexicon, lexicon=Lexicon(), abuse=lexicon == "abusive")
     if not Path(lexicon).is_file():

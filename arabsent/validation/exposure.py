@@ -6,9 +6,9 @@ public corpora. A score on those same rows would measure memory, not skill.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, clone
 
 # Any file of reviews repeats a few stock phrases of the corpora. More than that is a corpus.
 _CHANCE_OVERLAP = 0.05
@@ -57,20 +57,24 @@ class Exposure:
             return f"{self.cause}, so its supervised part is switched off for this score."
         return f"{self.cause}, so those are left out of the score." if self.seen.any() else ""
 
-    def fair(self, model: BaseEstimator) -> BaseEstimator:
+    def fair(self, model: Any) -> Any:
         """An unfitted copy of a model, without supervised knowledge if that knows the corpus."""
+        from sklearn.base import clone  # `evaluate` fits nothing, and need not wait for it.
+
         switches = _knowledge_switches(model) if self.is_known_corpus else []
         return clone(model).set_params(**dict.fromkeys(switches, "vectors"))
 
 
-def uses_knowledge(model: BaseEstimator) -> bool:
+def uses_knowledge(model: Any) -> bool:
     """Whether a model, or any step of it, starts from the shipped supervised knowledge."""
     return bool(_knowledge_switches(model))
 
 
-def _knowledge_switches(model: BaseEstimator) -> list[str]:
+def _knowledge_switches(model: Any) -> list[str]:
+    # A `PlainClassifier` has its parameters only as attributes.
+    params = model.get_params() if hasattr(model, "get_params") else vars(model)
     return [
         name
-        for name, value in model.get_params().items()
+        for name, value in params.items()
         if name.rpartition("__")[2] == "knowledge" and value is True
     ]

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 import warnings
+from pathlib import Path
 
 import click
 import pytest
@@ -145,3 +146,16 @@ def test_a_terminate_signal_is_never_lost(where):
     with subprocess.Popen([sys.executable, "-c", LOSES_A_SIGNAL, where], **PIPES) as job:
         assert job.wait(30) == 128 + signal.SIGTERM
         assert (job.stdout.read(), job.stderr.read()) == (b"cleaned up\n", b"")
+
+
+@pytest.mark.parametrize("command", ["predict", "normalize", "evaluate", "clean", "sample"])
+def test_a_command_that_fits_nothing_leaves_the_large_libraries_unloaded(command, tmp_path):
+    script = (
+        "import sys; from arabsent.cli import main; main(standalone_mode=False); "
+        "print({'pandas', 'scipy.linalg', 'sklearn'} & set(sys.modules)); import pandas"
+    )
+    source = Path(__file__).parents[2] / "examples/labelled.csv"
+    arguments = [command, source, "-o", tmp_path / "out.csv"]
+    arguments += ["-n", "5"] * (command == "sample")
+    printed = subprocess.check_output([sys.executable, "-c", script, *arguments], encoding="utf-8")
+    assert printed.splitlines()[-1] == "set()"

@@ -194,14 +194,3 @@ def test_the_default_classifier_is_asked_without_scikit_learn(example_rows, tmp_
     arguments = ["predict", "--text", text, "-m", tmp_path / "mine", "-m", "hate", "--explain"]
     output = subprocess.check_output([sys.executable, "-c", script, *arguments], encoding="utf-8")
     assert output.split("\t")[::3] == [model.predict([text])[0], "normal"]
-
-
-def test_a_file_is_scored_without_pandas_or_blas_which_can_still_be_imported(tmp_path):
-    script = (
-        "import sys; from arabsent.cli import main; main(standalone_mode=False); "
-        "print({'pandas', 'scipy.linalg'} & set(sys.modules)); import pandas, scipy.linalg"
-    )
-    (tmp_path / "in.csv").write_text(f"id,text\n1,{GOOD}\n2,\n", "utf-8")
-    arguments = ["predict", tmp_path / "in.csv", "-o", tmp_path / "out.csv"]
-    assert subprocess.check_output([sys.executable, "-c", script, *arguments]).strip() == b"set()"
-    assert arabsent.read_table(tmp_path / "out.csv").texts("sentiment") == ["positive", ""]
