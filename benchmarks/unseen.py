@@ -7,7 +7,6 @@ WORK is what `benchmarks.leave_out` wrote. With `train`, it scores the rows that
 
 import csv
 import sys
-import zlib
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -21,7 +20,7 @@ import arabsent
 from arabsent.asking import LoadedModel
 from arabsent.metrics.probabilities import expected_calibration_error
 from arabsent.model.classifier import ready_model
-from arabsent.text.duplicates import duplicate_key
+from arabsent.text.duplicates import checksums
 from benchmarks.leave_out import build_without
 from benchmarks.tables import markdown
 from pretrained.recipe.corpora import FROZEN, read
@@ -44,7 +43,7 @@ Rows = Callable[[str], pd.DataFrame]
 def rows_of(folder: Path, split: str, name: str) -> pd.DataFrame:
     """Where a corpus has no frozen split, the suite's hash rule sets a fifth aside."""
     rows = read(folder, name)
-    by_hash = rows.text.map(lambda text: zlib.crc32(duplicate_key(text).encode()) % 5 == 0)
+    by_hash = checksums(rows.text) % 5 == 0
     return rows[(rows.split == "test" if name in FROZEN else by_hash) == (split == "test")]
 
 

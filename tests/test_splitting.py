@@ -10,7 +10,7 @@ from scipy import sparse
 from arabsent.corpus.splits import hash_split, holdout, kfold
 from arabsent.errors import ArabsentError
 from arabsent.splitting import hold_out, inner_folds
-from arabsent.text.duplicates import duplicate_groups
+from arabsent.text.duplicates import duplicate_groups, duplicate_keys
 
 WORDS = ["".join(letters) for letters in itertools.permutations(string.ascii_lowercase[:12], 3)]
 
@@ -25,6 +25,13 @@ def test_copies_share_a_group_however_they_are_dressed():
     groups = duplicate_groups([*copies, "الخدمة سيئة", "😍", "😡"])
     assert len(set(groups[:4])) == 1
     assert len(set(groups)) == 4
+
+
+@settings(max_examples=100, derandomize=True, deadline=None)
+@given(st.lists(st.text(st.characters(exclude_characters="@:") | st.just("\ud800"))))
+def test_a_key_is_the_letters_of_a_text_or_else_the_text(texts):
+    due = ["".join(filter(str.isalpha, text)) or text.strip() for text in texts]
+    assert duplicate_keys(texts) == due
 
 
 @settings(max_examples=60, derandomize=True, deadline=None)

@@ -65,7 +65,8 @@ def _bare_classifier(name: str, seed: int | None, threads: int) -> Any:
     return {
         "lr": logistic,
         "lr-cv": logistic,
-        "linear-svm": LinearSVC(C=0.3, max_iter=5000, random_state=seed),
+        # The default tolerance takes twice as long to give the same labels.
+        "linear-svm": LinearSVC(C=0.3, tol=0.01, max_iter=5000, random_state=seed),
         "kernel-svm": KernelSVM(),
         "sgd": SGDClassifier(random_state=seed),
         "nb": NaiveBayes(alpha=0.1),

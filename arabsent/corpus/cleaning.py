@@ -92,7 +92,7 @@ class Cleaner:
 
 
 def _fingerprint(line: str) -> bytes:
-    # Stricter than `duplicate_key`, which suits splits: a wrong match here loses a row, so digits
+    # Stricter than `duplicate_keys`, which suit splits: a wrong match here loses a row, so digits
     # (7elo and 3elo, 1 of 10 and 9 of 10) and emoji count. A digest keeps memory small.
     return blake2b(line.replace(" ", "").encode(), digest_size=16).digest()
 

@@ -1,6 +1,5 @@
 """Splits of a labelled corpus: folds, a share held out, and the frozen split by hash."""
 
-import zlib
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,7 +8,7 @@ from numpy.typing import ArrayLike
 from arabsent.errors import ArabsentError, Setting
 from arabsent.inputs import Texts
 from arabsent.splitting import Split, deal, hold_out
-from arabsent.text.duplicates import duplicate_groups, duplicate_key, first_copies
+from arabsent.text.duplicates import checksums, duplicate_groups, first_copies
 
 
 def kfold(texts: Texts, labels: ArrayLike, folds: int = 5, seed: int = 0) -> list[Split]:
@@ -49,8 +48,7 @@ def hash_split(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     Returns the row number of each text's first copy, and whether each of those is a test row.
     """
     kept = np.unique(first_copies(texts))
-    checksums = np.array([zlib.crc32(duplicate_key(texts[row]).encode()) for row in kept])
-    return kept, checksums % 5 == 0
+    return kept, checksums(texts[row] for row in kept) % 5 == 0
 
 
 def _grouped(texts: Texts, labels: ArrayLike) -> tuple[np.ndarray, np.ndarray]:

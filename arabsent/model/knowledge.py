@@ -1,8 +1,6 @@
 """What the pooled labelled corpora teach, as features that any classifier can start from."""
 
 import os
-import zlib
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -15,7 +13,7 @@ from arabsent.features.term_table import TermTable
 from arabsent.features.vectors import SubwordVectors, read_vectors
 from arabsent.inputs import Texts
 from arabsent.model.folding import IndexedWords
-from arabsent.text.duplicates import duplicate_key
+from arabsent.text.duplicates import checksums
 from arabsent.text.normalizing import Tokens, normalize
 
 SCORE_STEP = 1 / 32  # Stored scores are whole multiples of this.
@@ -33,7 +31,7 @@ class Knowledge:
     scores: TermTable
     scored_words: list[str]
     foreign_bias: tuple[float, float]  # The last column's bias and length weight.
-    seen: KeyIndex  # The fingerprints of the rows that the scores were trained on.
+    seen: KeyIndex  # The checksums of the normalised rows that the scores were trained on.
     corrections: np.ndarray  # What turns each such row's scores into held-out ones.
 
     @cached_property
@@ -47,7 +45,7 @@ class Knowledge:
         Otherwise a classifier trained on a public corpus would trust the scores far too much.
         """
         scores = self.scores.sums(tokens).scaled()
-        rows = self.seen.find(fingerprints(tokens.strings()))
+        rows = self.seen.find(checksums(tokens.strings()))
         scores[rows != MISSING] += self.corrections[rows[rows != MISSING]] * CORRECTION_STEP
         return scores
 
@@ -67,12 +65,6 @@ class Knowledge:
         archive.write(path, content)
 
 
-def fingerprints(normalised: Iterable[str]) -> np.ndarray:
-    """32 bits for each text, the same for its duplicates. The text cannot be read from them."""
-    checksums = (zlib.crc32(duplicate_key(text).encode()) for text in normalised)
-    return np.fromiter(checksums, dtype=np.uint64)
-
-
 def read_knowledge(folder: str | os.PathLike[str] | None = None) -> Knowledge:
     """The shipped knowledge, or that in a folder which the recipe wrote."""
     path = Path(folder or archive.data_folder("pretrained")) / "knowledge.tables"
@@ -83,7 +75,7 @@ def seen_rows(texts: Texts) -> np.ndarray:
     """Whether the shipped supervised knowledge was trained on each text, or on a duplicate."""
     knowledge = read_knowledge()
     normalised = normalize(texts, knowledge.vectors.characters)
-    return knowledge.seen.find(fingerprints(normalised)) != MISSING
+    return knowledge.seen.find(checksums(normalised)) != MISSING
 
 
 @lru_cache(maxsize=2)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from arabsent.text.duplicates import duplicate_key
+from arabsent.text.duplicates import duplicate_keys
 from arabsent.text.normalizing import normalize
 
 SUITE = (
@@ -110,5 +110,5 @@ def _has_texts(rows: pd.DataFrame) -> bool:
 def _with_texts(rows: pd.DataFrame) -> pd.DataFrame:
     raw = _raw(rows)
     seen_as = normalize(raw)
-    keys = [duplicate_key(text) for text in seen_as]
+    keys = duplicate_keys(seen_as)
     return rows.assign(raw=raw, text=training_form(raw), key=keys, seen_as=seen_as)

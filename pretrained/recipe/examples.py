@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from arabsent.text.arabizi import DIALECTS, romanise
-from arabsent.text.duplicates import duplicate_key
+from arabsent.text.duplicates import duplicate_keys
 from pretrained.recipe import written
 from pretrained.recipe.classes import TASKS
 from pretrained.recipe.corpora import Corpora, training_form
@@ -29,7 +29,7 @@ def training_rows(corpora: Corpora, seed: int) -> pd.DataFrame:
     rows = pd.concat([public_rows(corpora), written.written_rows(rng)], ignore_index=True)
     rows = rows[rows[WEIGHTS].any(axis=1)]
     rows = pd.concat([rows, _romanised(rows, rng)], ignore_index=True)
-    is_barred = rows.text.map(duplicate_key).isin(corpora.barred_keys | written.test_keys())
+    is_barred = pd.Series(duplicate_keys(rows.text)).isin(corpora.barred_keys | written.test_keys())
     return rows[~is_barred & (rows.text != "")].reset_index(drop=True)
 
 

@@ -9,7 +9,8 @@ import pandas as pd
 from arabsent.features.key_index import KeyIndex
 from arabsent.features.term_table import TermTable, add_tables
 from arabsent.features.vectors import SubwordVectors
-from arabsent.model.knowledge import CORRECTION_STEP, Knowledge, fingerprints
+from arabsent.model.knowledge import CORRECTION_STEP, Knowledge
+from arabsent.text.duplicates import checksums
 from arabsent.text.normalizing import tokens_of
 from pretrained.recipe.finishing import finished
 from pretrained.recipe.pooling import CLASSES, Pool, PooledModel
@@ -54,7 +55,7 @@ def _unmarked(models: Models, vectors: SubwordVectors) -> Knowledge:
 def _mark_seen(knowledge: Knowledge, pools: Mapping[str, Pool], fold_of: Mapping[str, int]) -> None:
     """Note each training row, and how its scores differ in the fold that left it out."""
     seen = {task: pools[task].rows.dropna(subset="seen_as") for task in FEATURE_SCALE}
-    marks = {task: knowledge.seen.add(fingerprints(rows.seen_as)) for task, rows in seen.items()}
+    marks = {task: knowledge.seen.add(checksums(rows.seen_as)) for task, rows in seen.items()}
     corrections = np.zeros((len(knowledge.seen), knowledge.scores.values.shape[1]))
     column = 0
     for task, rows in seen.items():

@@ -10,7 +10,7 @@ from arabsent.archive import data_folder
 from arabsent.features.key_index import KeyIndex
 from arabsent.features.lexicon import LexiconVectorizer
 from arabsent.features.terms import keys_of_words
-from arabsent.text.duplicates import duplicate_key
+from arabsent.text.duplicates import duplicate_keys
 from arabsent.text.normalizing import tokens_of
 from arabsent.text.stop_words import one_word_forms
 from pretrained.recipe.classes import ABUSIVE, FINE, TASKS, VARIETIES, allowed
@@ -51,7 +51,7 @@ def written_rows(rng: np.random.Generator) -> pd.DataFrame:
     words = pd.concat([*_listed_terms(rng), _labelled_words()]).assign(source=WORDS)
     rows = pd.concat([sentences, words], ignore_index=True)
     rows["text"] = training_form(rows.text)
-    rows["key"] = rows.text.map(duplicate_key)
+    rows["key"] = duplicate_keys(rows.text)
     rows["region"] = rows.dialect.where(rows.dialect.isin(VARIETIES))
     rows["hate"] = rows.hate.replace("offensive", "offensive|threat")
     for task in TASKS:
@@ -69,7 +69,7 @@ def test_keys() -> set[str]:
     """The keys of our own test sentences, which a training row could repeat by chance."""
     folder = _PRETRAINED.parent / "benchmarks/data"
     texts = [text for path in folder.glob("*.tsv") for text in table(path.stem, folder).text]
-    return set(map(duplicate_key, training_form(texts)))
+    return set(duplicate_keys(training_form(texts)))
 
 
 def negators() -> KeyIndex:

@@ -10,7 +10,8 @@ import arabsent
 from arabsent.features.key_index import MISSING
 from arabsent.features.terms import keys_of_words
 from arabsent.model.classifier import ready_model
-from arabsent.model.knowledge import fingerprints, read_knowledge
+from arabsent.model.knowledge import read_knowledge
+from arabsent.text.duplicates import checksums
 from arabsent.text.normalizing import normalize, tokens_of
 from pretrained.recipe import public, written
 from pretrained.recipe.corpora import Corpora
@@ -97,7 +98,7 @@ def test_test_rows_and_a_left_out_corpus_reach_no_model(built, word, is_learnt):
         assert any(term in other for other in known) == is_learnt
     assert holds(knowledge.scores, word) == is_learnt
     assert (keys_of_words(tokens_of([word]))[0] in reader_keys) == is_learnt
-    seen = knowledge.seen.find(fingerprints(normalize(posts(word, "").text))) != MISSING
+    seen = knowledge.seen.find(checksums(normalize(posts(word, "").text))) != MISSING
     assert seen.any() == is_learnt
 
 
