@@ -2,6 +2,8 @@
 
 MAX_TEXT_CHARACTERS = 2_000_000
 MAX_CLASSES = 200
+# The pieces of a pasted blob would outnumber, and outweigh, those of all the real words.
+MAX_LEARNT_LETTERS = 200
 MAX_MODEL_BYTES = 4 * 1024**3
 
 # On files, as docs/files.md lists them.

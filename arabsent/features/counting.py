@@ -9,6 +9,7 @@ from arabsent.features.ngram_kernel import Ngrams
 from arabsent.text.characters import CODE, SPACE
 
 _NEWLINE = ord("\n")
+_KEYS_AT_ONCE = 50_000  # An index makes room for all that it is given, though few are new.
 
 
 def count_matrix(columns: np.ndarray, bounds: np.ndarray, width: int) -> sparse.csr_matrix:
@@ -81,7 +82,8 @@ class NgramCounter:
     def add(self, found: Ngrams, cells: np.ndarray | None = None) -> None:
         """Count a chunk's n-grams. Given its cells, also note how the new ones are spelled."""
         known = len(self.index)
-        columns = self.index.add(found.keys)
+        parts = np.array_split(found.keys, len(found.keys) // _KEYS_AT_ONCE + 1)
+        columns = np.concatenate([self.index.add(part) for part in parts])
         self._blocks.append(count_matrix(columns, found.bounds, len(self.index)))
         if cells is not None:
             new = np.flatnonzero(columns >= known)

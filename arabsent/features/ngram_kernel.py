@@ -34,7 +34,7 @@ def ngrams(tokens: Tokens, words: Range, characters: Range, with_spans: bool = F
     most_words = np.count_nonzero(tokens.cells & CODE <= SPACE) + 1
     room = most_words * per_word + (len(tokens.cells) + most_words) * per_character
     keys = np.empty(room, dtype=np.uint64)
-    spans = np.empty((room if with_spans else 0, 2), dtype=np.int64)
+    spans = np.empty((room if with_spans else 0, 2), dtype=np.int32)
     bounds = np.zeros(len(tokens.ends) + 1, dtype=np.int64)
     scratch = np.empty(most_words, dtype=np.uint64), np.empty(most_words + 1, dtype=np.int64)
     _all_keys(tokens.cells, tokens.ends, *words, *characters, *scratch, keys, spans, bounds)

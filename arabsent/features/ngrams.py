@@ -17,6 +17,7 @@ from arabsent.features.key_index import KeyIndex
 from arabsent.features.ngram_kernel import NONE, Range, ngrams
 from arabsent.inputs import Texts, as_texts
 from arabsent.labels.encoding import check_labelled
+from arabsent.limits import MAX_LEARNT_LETTERS
 from arabsent.text.base import TextEstimator
 from arabsent.text.characters import CharacterTables, character_tables, only
 from arabsent.text.normalizing import (
@@ -95,13 +96,15 @@ class NgramVectorizer(TransformerMixin, TextEstimator):
     def fit(self, X: Texts, y: Any = None) -> Self:
         """Learn the n-grams and their frequencies."""
         check_labelled(y)
-        self._learn(X)
+        self._learn(as_texts(X))
         return self
 
     def fit_transform(self, X: Texts, y: Any = None) -> sparse.csr_matrix:
         """Learn the n-grams, and return the matrix of the same texts."""
         check_labelled(y)
-        counts, kept = self._learn(X)
+        counts, kept = self._learn(texts := as_texts(X))
+        if counts is None:
+            return self.transform(texts)
         if len(kept) < counts.shape[1]:
             return self._weigh(counts[:, kept])
         counts.indices = np.argsort(kept).astype(counts.indices.dtype)[counts.indices]
@@ -185,12 +188,14 @@ class NgramVectorizer(TransformerMixin, TextEstimator):
         words = _checked_range("word_ngrams", self.word_ngrams)
         return words, _checked_range("char_ngrams", self.char_ngrams)
 
-    def _learn(self, X: Texts) -> tuple[sparse.csr_matrix, np.ndarray]:
-        """Return the counts of all n-grams, and the columns to keep in their new order."""
+    def _learn(self, texts: list[str]) -> tuple[sparse.csr_matrix | None, np.ndarray]:
+        """Return the counts, unless a word was cut, and the columns to keep in their new order."""
         ranges = self._ranges()
         tables = character_tables(only(lowercase=bool(self.lowercase)))
-        vocabulary, texts = NgramCounter(), as_texts(X)
-        for tokens in map_tokens(lambda tokens: tokens, texts, tables, self.n_jobs):
+        vocabulary, is_whole = NgramCounter(), True
+        for whole in map_tokens(lambda tokens: tokens, texts, tables, self.n_jobs):
+            tokens = whole.shortened(MAX_LEARNT_LETTERS)
+            is_whole &= tokens is whole
             vocabulary.add(ngrams(tokens, *ranges, with_spans=True), tokens.cells)
         index, counts = vocabulary.index, vocabulary.counts()
 
@@ -212,7 +217,7 @@ class NgramVectorizer(TransformerMixin, TextEstimator):
             uses = np.bincount(counts[distinct_rows(texts)].indices, minlength=len(index))
         self._is_shared = uses[kept] > 1
         self.idf_ = inverse_frequency(frequency[kept], counts.shape[0])
-        return counts, kept
+        return counts if is_whole else None, kept
 
     def _weigh(self, counts: sparse.csr_matrix) -> sparse.csr_matrix:
         if self.weighting == "tfidf":

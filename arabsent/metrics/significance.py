@@ -32,9 +32,13 @@ def paired_p_value(
         return (2 * right / (actual + answered)).mean(axis=-1)
 
     gap, rng = abs(macro_f1(ours) - macro_f1(theirs)), np.random.default_rng(seed)
-    batch, drawn, as_large = int(np.clip(_SWAPS_AT_ONCE // max(change.shape[0], 1), 1, 500)), 0, 0
+    batch = 8 * int(np.clip(_SWAPS_AT_ONCE // max(8 * change.shape[0], 1), 1, 50))
+    drawn = as_large = 0
     while drawn < _DRAWS and as_large < _CLEAR_DRAWS:
-        moved = (change.T @ rng.integers(2, size=(change.shape[0], batch), dtype=np.int8)).T
+        swaps = np.unpackbits(
+            rng.integers(256, size=(change.shape[0], batch // 8), dtype=np.uint8), 1
+        )
+        moved = (change.T @ swaps).T
         gaps = abs(macro_f1(ours + moved) - macro_f1(theirs - moved))
         drawn, as_large = drawn + batch, as_large + int((gaps >= gap - 1e-12).sum())
     return float((as_large + 1) / (drawn + 1))

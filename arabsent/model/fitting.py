@@ -13,6 +13,7 @@ from arabsent.features.key_index import KeyIndex
 from arabsent.features.term_table import TermTable
 from arabsent.features.terms import Terms, count_terms, keys_of_words, text_frequency
 from arabsent.features.vectors import SubwordVectors
+from arabsent.limits import MAX_LEARNT_LETTERS
 from arabsent.model.additive import AdditiveFit, AdditiveModel, TableFeatures
 from arabsent.model.calibration import balanced_favour, balanced_odds, calibrate
 from arabsent.model.folding import Apart, Folding, IndexedWords, Source, Weights, as_stored
@@ -31,8 +32,6 @@ _VECTOR_SCALE = 2.0  # At 300 texts. The more there are, the more their own word
 _SCORE_SCALE = 0.6
 _BALANCING_POWER = 0.75
 _RATING_POWER = 0.2  # A plain median shuns rare ratings; this costs next to nothing in error.
-# Letters. The pieces of a pasted blob would outnumber, and outweigh, those of all the real words.
-_LONGEST_WORD = 200
 _FEW_TEXTS = 500  # Below this, a pair or a piece that occurs once is still worth a weight.
 _FOLDS = 4
 # Enough to blend and calibrate on, so a large fit needs fewer folds.
@@ -81,7 +80,7 @@ def fit_scorer(
     basis = knowledge.vectors if knowledge else vectors
     characters = tables_for(basis.characters.featuriser if basis else FEATURISER_VERSION)
     chunks = list(
-        map_tokens(lambda tokens: tokens.shortened(_LONGEST_WORD), texts, characters, n_jobs)
+        map_tokens(lambda tokens: tokens.shortened(MAX_LEARNT_LETTERS), texts, characters, n_jobs)
     )
     negator_keys = knowledge.scores.negators if knowledge else shipped_negators()
     terms = count_terms(chunks, negator_keys, min_count=1 if len(texts) < _FEW_TEXTS else 2)

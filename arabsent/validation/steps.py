@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import sparse
 from sklearn.base import BaseEstimator, clone
 
 from arabsent.asking import Answers
@@ -66,6 +67,8 @@ def compute_features(
         started = time.perf_counter()
         testing = steps.transform(testing)
         scoring_seconds = time.perf_counter() - started
+    if sparse.issparse(training) and training.format == "csr":
+        training.sum_duplicates()  # Most classifiers sort each row, and would do so in every fit.
     return Features(training, testing, Costs(fit_seconds, scoring_seconds, tuple(warned)))
 
 

@@ -27,15 +27,15 @@ class Subwords(NamedTuple):
 
 def bucket_counts(
     words: Sequence[str], shortest: int, longest: int, buckets: int
-) -> sparse.csr_array:
+) -> sparse.csr_matrix:
     """How often each word's n-grams fall in each bucket."""
     encoded = [f"<{word}>".encode("utf-8", "surrogatepass") for word in words]
     ends = np.cumsum([0, *map(len, encoded)])
-    found = np.empty(ends[-1] * max(longest - shortest + 1, 0), dtype=np.int64)
+    found = np.empty(ends[-1] * max(longest - shortest + 1, 0), dtype=np.int32)
     data = np.frombuffer(b"".join(encoded), dtype=np.int8)
     indptr = _hash_ngrams(data, ends, shortest, longest, buckets, found)
     ones = np.ones(indptr[-1], dtype=np.float32)
-    return sparse.csr_array((ones, found[: indptr[-1]], indptr), shape=(len(words), buckets))
+    return sparse.csr_matrix((ones, found[: indptr[-1]], indptr), shape=(len(words), buckets))
 
 
 @kernel
@@ -132,8 +132,12 @@ class WordTable:
         return cls(words, vectors, subwords)
 
 
-def _product(counts: sparse.csr_array, table: np.ndarray) -> np.ndarray:
+def _product(counts: sparse.csr_matrix, table: np.ndarray) -> np.ndarray:
     """`counts @ table`, widening only the rows that it needs."""
-    used, columns = np.unique(counts.indices, return_inverse=True)
-    narrow = sparse.csr_array((counts.data, columns, counts.indptr), (counts.shape[0], len(used)))
+    is_used, place = np.zeros(len(table), bool), np.empty(len(table), np.int32)
+    is_used[counts.indices] = True
+    used = np.flatnonzero(is_used)
+    place[used] = np.arange(len(used))
+    shape = counts.shape[0], len(used)
+    narrow = sparse.csr_matrix((counts.data, place[counts.indices], counts.indptr), shape)
     return narrow @ table[used].astype(np.float32)

@@ -8,6 +8,7 @@ import numpy as np
 
 from arabsent.errors import ArabsentError, check_gensim
 from arabsent.features.embeddings.table import Subwords, WordTable
+from arabsent.limits import MAX_LEARNT_LETTERS
 from arabsent.text.privacy import shared_words
 
 # gensim's five passes suit millions of words. A small corpus needs more before its vectors differ.
@@ -60,6 +61,6 @@ def train_table(
 
 
 def _sentences(text: str) -> list[list[str]]:
-    words = list(map(sys.intern, text.split()))
+    words = [sys.intern(word[:MAX_LEARNT_LETTERS]) for word in text.split()]
     starts = range(0, max(len(words), 1), _LONGEST_SENTENCE)
     return [words[start : start + _LONGEST_SENTENCE] for start in starts]
