@@ -1,6 +1,6 @@
 """Time a grid of 20 pipelines in `benchmark`, and as a plain `cross_validate` loop.
 
-Usage: python -m benchmarks.grid CORPORA [--features NAME ...] [--rows N]
+Usage: python -m benchmarks.grid CORPORA [--corpus NAME] [--features NAME ...] [--rows N]
 """
 
 import argparse
@@ -32,11 +32,12 @@ def timed(run: Callable[[], list[float]]) -> tuple[float, list[float]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path)
+    parser.add_argument("--corpus", default="lhsab")
     parser.add_argument("--features", nargs="+", default=FEATURES)
-    parser.add_argument("--rows", type=int, help="Take only the first rows of lhsab.")
+    parser.add_argument("--rows", type=int, help="Take only the first rows.")
     arguments = parser.parse_args()
 
-    data = load_corpus("lhsab", arguments.corpora).training_rows()
+    data = load_corpus(arguments.corpus, arguments.corpora).training_rows()
     data = data.take(np.arange(len(data))[: arguments.rows])
     pipelines = grid_of_pipelines(CLASSIFIERS, arguments.features)
     for pipeline in pipelines.values():  # Imports and compiled code load before any clock starts.

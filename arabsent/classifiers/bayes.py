@@ -31,7 +31,7 @@ class NaiveBayes(Wrapper):
         X, y = check_X_y(X, y, accept_sparse="csr")
         X, sample_weight = sparse.csr_array(X), checked_weights(sample_weight, len(y))
         signed = np.unique(X.indices[X.data < 0]).astype(np.int64)
-        counted = np.setdiff1d(np.arange(X.shape[1]), signed)
+        counted = np.delete(np.arange(X.shape[1]), signed)
         classes, codes = np.unique(y, return_inverse=True)
 
         weights = np.zeros((len(classes), X.shape[1]))

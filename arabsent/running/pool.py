@@ -1,5 +1,6 @@
 """Running many calls so that one which fails, or kills its process, fails alone."""
 
+import gc
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
@@ -75,6 +76,10 @@ def _keep_worker() -> None:
     do as soon as they load the shipped knowledge, which each new one would have to load again.
     """
     process_executor._MAX_MEMORY_LEAK_SIZE = _MOST_GROWTH_BYTES
+    # Each search for garbage walks over all that scikit-learn and Numba hold. By default that is a
+    # sixth of a worker's start and, without psutil, a tenth of every second after it.
+    process_executor._MEMORY_LEAK_CHECK_DELAY = 20
+    gc.set_threshold(100_000)
 
 
 def _call(

@@ -54,15 +54,18 @@ def hold(megabytes, seconds):
     import sys
     import time
 
+    from joblib.externals.loky import process_executor
+
+    process_executor._MEMORY_LEAK_CHECK_DELAY = 0  # Its memory is looked at after each call.
     vars(sys).setdefault("held", []).append(b"x" * (megabytes << 20))
-    time.sleep(seconds)  # A worker's memory is looked at once a second.
+    time.sleep(seconds)
     return os.getpid()
 
 
 @pytest.mark.filterwarnings("error")
 def test_a_worker_that_loads_large_tables_is_kept():
     pool, workers = Pool(2), set()
-    for size, seconds in ((0, 0.3), (320, 1.1), (0, 0.3)):
+    for size, seconds in ((0, 0.3), (320, 0.3), (0, 0.3)):
         calls = dict.fromkeys("ab", (size, seconds))
         workers |= {worker for _, worker in pool.call_each(hold, calls)}
     assert len(workers) <= 2
