@@ -11,9 +11,8 @@ from functools import cache
 from typing import Any, TypeVar
 
 import numba
-from llvmlite import ir
 from numba.core import event
-from numba.extending import intrinsic, register_jitable
+from numba.extending import register_jitable
 
 from arabsent import __version__
 
@@ -63,26 +62,6 @@ def helper(function: Callable[..., Any]) -> Any:
 def inlined(function: Callable[..., Any]) -> Any:
     """A `helper` that is called so often that the call would cost more than its work."""
     return register_jitable(_nrt=False, error_model="numpy", forceinline=True)(function)
-
-
-@helper
-def prefetch(array: Any, item: int) -> None:
-    """Start to bring a contiguous array's item into the cache. Any index is safe."""
-    _prefetch(array.ctypes.data + numba.uintp(item) * numba.uintp(array.itemsize))
-
-
-def _typed_prefetch(_typing: Any, address: Any) -> Any:
-    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
-        pointer = builder.inttoptr(arguments[0], ir.IntType(8).as_pointer())
-        flags = [ir.IntType(32)(flag) for flag in (0, 3, 1)]  # To read, to keep, as data.
-        kind = ir.FunctionType(ir.VoidType(), [pointer.type, *(flag.type for flag in flags)])
-        call = builder.module.declare_intrinsic("llvm.prefetch", [pointer.type], kind)
-        builder.call(call, [pointer, *flags])
-
-    return numba.void(numba.uintp), generate
-
-
-_prefetch: Any = intrinsic(_typed_prefetch)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from arabsent import __version__
-from arabsent.compiled import helper, kernel, prefetch
+from arabsent.compiled import helper, kernel
 
 
 def test_a_helper_is_compiled_without_reference_counting():
@@ -17,13 +17,6 @@ def test_a_helper_is_compiled_without_reference_counting():
 
     with pytest.raises(numba.NumbaError, match="NRT"):
         numba.njit(lambda: allocate(1))()
-
-
-def test_prefetching_is_compiled_and_any_index_is_safe():
-    fetch = numba.njit(lambda array, item: prefetch(array, item))
-    for item in (0, -1, 2**60):
-        fetch(np.zeros(4), item)
-    assert "llvm.prefetch" in fetch.inspect_llvm(fetch.signatures[0])
 
 
 def test_compiling_is_announced(caplog):

@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from arabsent import lanes
 from arabsent.compiled import helper, inlined, kernel
 
 MISSING = -1
 _LOW = np.uint64(0xFFFFFFFF)
 _HALF = np.uint64(32)
 _ONE = np.uint64(1)
-_ZERO = np.uint64(0)
-NEARBY = 4  # Slots. Nine look-ups in ten end among so many.
+NEARBY = 8  # Slots. Nine look-ups in ten end among so many.
 
 
 class KeyIndex:
@@ -79,14 +79,13 @@ def find_row(slots: np.ndarray, key: np.uint64) -> np.int64:
 @inlined
 def find_short_key(slots: np.ndarray, key: np.uint64) -> np.int64:
     """`find_row` for a key of 32 bits, with hardly a branch: a hit cannot be predicted."""
-    mask, found, is_crowded = np.uint64(len(slots) - 1), _ZERO, True
-    for step in range(NEARBY):
-        slot = slots[(key + np.uint64(step)) & mask]
-        found |= slot * np.uint64(slot >> _HALF == key)
-        is_crowded &= slot != _ZERO
-    if is_crowded & (found == _ZERO):
-        return find_row(slots, key)
-    return np.int64(found & _LOW) - 1
+    home = np.int64(key) & (len(slots) - 1)
+    if home + NEARBY <= len(slots):
+        nearby = lanes.load(slots, home, NEARBY)
+        step = lanes.first_true((nearby >> _HALF == key) | (nearby == 0))
+        if step < NEARBY:
+            return np.int64(slots[np.uint64(home + step)] & _LOW) - 1
+    return find_row(slots, key)
 
 
 @kernel

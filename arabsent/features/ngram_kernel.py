@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arabsent.compiled import helper, kernel
+from arabsent.compiled import helper, inlined, kernel
 from arabsent.text.characters import CODE, SPACE
 from arabsent.text.normalizing import Tokens
 
@@ -32,7 +32,7 @@ def ngrams(tokens: Tokens, words: Range, characters: Range, with_spans: bool = F
     """List each text's words in order, then its longer word n-grams, then its character ones."""
     per_word, per_character = (max(0, high - low + 1) for low, high in (words, characters))
     most_words = np.count_nonzero(tokens.cells & CODE <= SPACE) + 1
-    room = most_words * per_word + (len(tokens.cells) + most_words) * per_character
+    room = most_words * per_word + (len(tokens.cells) + most_words) * per_character + 1
     keys = np.empty(room, dtype=np.uint64)
     spans = np.empty((room if with_spans else 0, 2), dtype=np.int32)
     bounds = np.zeros(len(tokens.ends) + 1, dtype=np.int64)
@@ -72,19 +72,23 @@ def word_keys(cells: np.ndarray, start: int, end: int, keys: np.ndarray, starts:
     return count
 
 
-@helper
+@inlined
 def character_keys(
     cells: np.ndarray, start: int, end: int, low: int, high: int, keys: np.ndarray, count: int
 ) -> int:
-    """Append the character n-grams of one word, with a space on either side."""
-    for first in range(start - 1, end + 1):
+    """Append the character n-grams of one word, with a space on either side.
+
+    Those that run over the end are written too and then overwritten, which saves a branch each.
+    So `keys` needs room for one more.
+    """
+    for first in range(start - 1, end + 2 - low):
         state = _CHARACTER_SEED
-        for position in range(first, min(first + high, end + 1)):
-            inside = start <= position < end
-            state = _absorb(state, cells[np.uint64(position)] & CODE if inside else SPACE)
-            if position - first + 1 >= low:
-                keys[np.uint64(count)] = _finish(state)
-                count += 1
+        for length in range(1, high + 1):
+            position = first + length - 1
+            code = cells[np.uint64(min(position, end) if position >= start else end)] & CODE
+            state = _absorb(state, max(code, SPACE))
+            keys[np.uint64(count)] = _finish(state)
+            count += (length >= low) & (position <= end)
     return count
 
 

@@ -3,114 +3,239 @@
 Saved models rely on what these do. A change in behaviour needs a new `FEATURISER_VERSION`.
 """
 
+from typing import Any, NamedTuple
+
 import numpy as np
 
-from arabsent.compiled import helper, inlined, kernel, prefetch
+from arabsent import lanes
+from arabsent.compiled import helper, inlined, kernel
 from arabsent.features.key_index import MISSING, NEARBY, find_short_key
 from arabsent.features.ngram_kernel import character_keys, joined_key, word_keys
-from arabsent.text.characters import DIGIT, MARK
+from arabsent.text.characters import CODE, DIGIT, MARK, SPACE
 
 SHORTEST_PIECE, LONGEST_PIECE = PIECES = (2, 5)
 NEGATION_SCOPE = 2
-ROOM = 3 + LONGEST_PIECE  # More terms than a character can give rise to.
 # Tables keep 32 bits of a key. That halves a model file, and confuses one term in ten thousand.
 KEPT_BITS = np.uint64(0xFFFFFFFF)
 _NEGATED = np.uint64(0xA4093822299F31D0)
+_BLOCK_CELLS = 4096  # So many are looked up together, and what was found stays in the cache.
+_LEAD = 24  # Look-ups between asking for a slot and reading it.
+_OWNERS = 64  # That are written at once: more than the pieces of nearly any word.
+
+
+class Found(NamedTuple):
+    """Those of some terms that a table holds, in their order."""
+
+    rows: np.ndarray
+    owners: np.ndarray  # What each belongs to, such as its word.
+
+
+class Words(NamedTuple):
+    """The words of a block of texts, looked up in a table."""
+
+    keys: np.ndarray
+    bounds: np.ndarray  # Text `i` has the words from `bounds[i]` up to `bounds[i + 1]`.
+    whole: Found
+    pieces: Found  # Of the words that the table lacks.
 
 
 @helper
 def _contexts(
-    words: np.ndarray, count: int, negators: np.ndarray, keys: np.ndarray, owners: np.ndarray
+    words: np.ndarray,
+    first: int,
+    end: int,
+    negators: np.ndarray,
+    keys: np.ndarray,
+    pairs: np.ndarray,
+    size: int,
 ) -> int:
-    """List the keys of a text's pairs and negated words, and the two words behind each."""
-    size, negator = 0, -NEGATION_SCOPE - 1
-    for word in range(1, count):
-        keys[size] = joined_key(words[word - 1], words[word]) & KEPT_BITS
-        owners[size, 0], owners[size, 1] = word - 1, word
+    """Append the keys of a text's pairs and negated words, and the two words behind each."""
+    negator = -NEGATION_SCOPE - 1
+    for word in range(first + 1, end):
+        before, own = words[np.uint64(word - 1)], words[np.uint64(word)]
+        keys[np.uint64(size)] = joined_key(before, own) & KEPT_BITS
+        pairs[0, np.uint64(size)], pairs[1, np.uint64(size)] = word - 1, word
         size += 1
-        if find_short_key(negators, words[word - 1] & KEPT_BITS) != MISSING:
+        if find_short_key(negators, before & KEPT_BITS) != MISSING:
             negator = word - 1
         if word - negator <= NEGATION_SCOPE:
-            keys[size] = joined_key(_NEGATED, words[word]) & KEPT_BITS
-            owners[size, 0], owners[size, 1] = negator, word
+            keys[np.uint64(size)] = joined_key(_NEGATED, own) & KEPT_BITS
+            pairs[0, np.uint64(size)], pairs[1, np.uint64(size)] = negator, word
             size += 1
     return size
 
 
 @kernel
 def context_keys(
-    words: np.ndarray,
-    word_bounds: np.ndarray,
-    negators: np.ndarray,
-    owners: np.ndarray,
-    keys: np.ndarray,
-    bounds: np.ndarray,
-) -> None:
-    """List the pairs and negated words of many texts, from the keys of their words."""
-    for row in range(len(bounds) - 1):
-        first, last = word_bounds[row], word_bounds[row + 1]
-        size = _contexts(words[first:last], last - first, negators, keys[bounds[row] :], owners)
-        bounds[row + 1] = bounds[row] + size
+    words: np.ndarray, word_bounds: np.ndarray, negators: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The keys of many texts' pairs and negated words, their bounds, and the two words of each."""
+    keys, pairs = np.empty(2 * len(words), np.uint32), np.empty((2, 2 * len(words)), np.int32)
+    bounds = np.empty(len(word_bounds), np.int64)
+    bounds[0] = 0
+    for text in range(len(bounds) - 1):
+        first, end = word_bounds[text], word_bounds[text + 1]
+        bounds[text + 1] = _contexts(words, first, end, negators, keys, pairs, bounds[text])
+    return keys[: bounds[-1]], bounds, pairs
+
+
+@kernel
+def _find(slots: np.ndarray, values: np.ndarray, keys: np.ndarray, owners: np.ndarray) -> Found:
+    """This uses up `owners`. The table outgrows the cache, so all is asked for before it is read."""
+    rows, size, mask = np.empty(len(keys), np.int32), 0, len(slots) - 1
+    for term in range(-_LEAD, len(keys)):
+        if term + _LEAD < len(keys):
+            home = np.int64(keys[np.uint64(term + _LEAD)]) & mask
+            lanes.prefetch(slots, home)
+            lanes.prefetch(slots, home + NEARBY - 1)
+        if term >= 0:
+            row = find_short_key(slots, np.uint64(keys[np.uint64(term)]))
+            lanes.prefetch(values, max(row, 0) * values.shape[1])
+            rows[np.uint64(size)], owners[np.uint64(size)] = row, owners[np.uint64(term)]
+            size += row != MISSING
+    return Found(rows[:size], owners[:size])
 
 
 @helper
-def _add(total: np.ndarray, target: int, values: np.ndarray, row: int, share: np.float32) -> None:
-    for column in range(np.uint64(values.shape[1])):
-        total[np.uint64(target), column] += values[np.uint64(row), column] * share
+def block_end(ends: np.ndarray, first: int) -> int:
+    """The end of the block of texts that starts with this one."""
+    end = first + 1
+    while end < len(ends) and ends[end] - ends[first] < _BLOCK_CELLS:
+        end += 1
+    return end
 
 
 @inlined
-def close_up(rows: np.ndarray, first: int, end: int) -> int:
-    """Move the rows that were found to the front, with no branch, and say where they end."""
-    last = first
-    for number in range(np.uint64(first), np.uint64(end)):
-        row = rows[np.uint64(last)] = rows[number]
-        last += row != MISSING
-    return last
-
-
-@inlined
-def _add_found(
-    total: np.ndarray, target: int, values: np.ndarray, rows: np.ndarray, first: int, end: int
-) -> bool:
-    """Add those of some rows that were found, and say whether any were."""
-    last = close_up(rows, first, end)
-    for number in range(np.uint64(first), np.uint64(last)):
-        _add(total, target, values, rows[number], np.float32(1))
-    return last > first
-
-
-@inlined
-def _ask_for(slots: np.ndarray, keys: np.ndarray, first: int, end: int) -> None:
-    mask = np.uint64(len(slots) - 1)
-    for number in range(np.uint64(first), np.uint64(end)):
-        prefetch(slots, keys[number] & mask)
-        prefetch(slots, (keys[number] + np.uint64(NEARBY - 1)) & mask)
-
-
-@inlined
-def _read_rows(
-    slots: np.ndarray, values: np.ndarray, keys: np.ndarray, rows: np.ndarray, first: int, end: int
-) -> None:
-    for number in range(np.uint64(first), np.uint64(end)):
-        rows[number] = find_short_key(slots, keys[number] & KEPT_BITS)
-        prefetch(values, rows[number] * values.shape[1])
+def _word_end(cells: np.ndarray, starts: np.ndarray, word: int) -> int:
+    end = starts[word + 1] - 1
+    # Empty texts may lie between it and the next word.
+    while end > starts[word] and cells[end - 1] & CODE <= SPACE:
+        end -= 1
+    return end
 
 
 @helper
-def find_rows(
-    slots: np.ndarray, values: np.ndarray, keys: np.ndarray, rows: np.ndarray, first: int, end: int
-) -> None:
-    """The table is larger than the cache, so ask for all that is needed before reading any."""
-    _ask_for(slots, keys, first, end)
-    _read_rows(slots, values, keys, rows, first, end)
-
-
-@helper
-def letters_in(cells: np.ndarray, starts: np.ndarray, word: int) -> int:
+def _letters_in(cells: np.ndarray, starts: np.ndarray, word: int) -> int:
     """A word's length, or nothing for a number, an emoji or a mark of punctuation."""
     cell = cells[starts[word]]
-    return (starts[word + 1] - 1 - starts[word]) * (cell & MARK != 0) * (cell & DIGIT == 0)
+    return (
+        (_word_end(cells, starts, word) - starts[word]) * (cell & MARK != 0) * (cell & DIGIT == 0)
+    )
+
+
+@kernel
+def _pieces(
+    cells: np.ndarray, starts: np.ndarray, is_read: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The keys of the pieces of the words that are not yet read, and the word of each."""
+    lacking, count, letters = np.empty(len(is_read), np.int32), 0, 0
+    for word in range(len(is_read)):
+        lacking[np.uint64(count)] = word
+        count += not is_read[word]
+    for word in lacking[:count]:
+        letters += starts[word + 1] - starts[word]
+    room = letters * (LONGEST_PIECE - SHORTEST_PIECE + 1) + _OWNERS
+    keys, owners, size = np.empty(room, np.uint32), np.empty(room, np.int32), 0
+    for word in lacking[:count]:
+        start, end, first = starts[word], _word_end(cells, starts, word), size
+        size = character_keys(cells, start, end, SHORTEST_PIECE, LONGEST_PIECE, keys, size)
+        for piece in range(first, size, _OWNERS):
+            lanes.store(owners, piece, lanes.filled(np.int32(word), _OWNERS))
+    return keys[:size], owners
+
+
+@kernel
+def look_up(
+    cells: np.ndarray,
+    ends: np.ndarray,
+    first: int,
+    end: int,
+    slots: np.ndarray,
+    values: np.ndarray,
+    unknown: np.ndarray,
+) -> Words:
+    """Find the rows of some texts' words. A word that the table lacks is cut into pieces.
+
+    `unknown` takes the share of each text's letters that are in words with no known piece.
+    """
+    start = ends[first - 1] + 1 if first else 0
+    most = ends[end - 1] - start + 2
+    keys, starts = np.empty(most, np.uint64), np.empty(most + 1, np.int64)
+    bounds, count = np.empty(end - first + 1, np.int64), 0
+    for text in range(first, end):
+        bounds[text - first] = count
+        count += word_keys(cells, start, ends[text], keys[count:], starts[count:])
+        start = ends[text] + 1
+    bounds[-1] = count
+    short_keys, numbers = np.empty(count, np.uint32), np.empty(count, np.int32)
+    for word in range(count):
+        short_keys[word], numbers[word] = keys[word], word
+    whole, is_read = _find(slots, values, short_keys, numbers), np.zeros(count, np.bool_)
+    for word in whole.owners:
+        is_read[np.uint32(word)] = True
+    piece_keys, owners = _pieces(cells, starts, is_read)
+    pieces = _find(slots, values, piece_keys, owners)
+    for word in pieces.owners:
+        is_read[np.uint32(word)] = True
+    for text in range(first, end):
+        unknown[text] = _unknown_share(
+            cells, starts, is_read, bounds[text - first], bounds[text - first + 1]
+        )
+    return Words(keys[:count], bounds, whole, pieces)
+
+
+@helper
+def _unknown_share(
+    cells: np.ndarray, starts: np.ndarray, is_read: np.ndarray, first: int, end: int
+) -> float:
+    letters = unknown = 0
+    for word in range(first, end):
+        if not is_read[np.uint64(word)]:
+            unknown += _letters_in(cells, starts, word)
+    for word in range(first, end if unknown else first):
+        letters += _letters_in(cells, starts, word)
+    return unknown / max(letters, 1)
+
+
+def _adder(count: int) -> Any:
+    @helper
+    def add(
+        sums: np.ndarray,
+        targets: np.ndarray,
+        values: np.ndarray,
+        found: Found,
+        share: float,
+        column: int,
+    ) -> int:
+        """Add columns from this one on, `count` at a time while they last. Returns the next."""
+        width = values.shape[1]
+        while column + count <= width and len(found.rows):
+            place = np.int64(targets[found.owners[0]]) * width + column
+            total = lanes.load(sums, place, count)
+            for term in range(len(found.rows)):
+                own = np.int64(targets[np.uint32(found.owners[term])]) * width + column
+                if own != place:
+                    lanes.store(sums, place, total)
+                    place, total = own, lanes.load(sums, own, count)
+                total = total + lanes.load(values, found.rows[term] * width + column, count) * share
+            lanes.store(sums, place, total)
+            column += count
+        return column
+
+    return add
+
+
+_add_wide, _add_narrow, _add_single = _adder(16), _adder(4), _adder(1)
+
+
+@helper
+def _add(
+    sums: np.ndarray, targets: np.ndarray, values: np.ndarray, found: Found, share: float
+) -> None:
+    """Add a share of each row that was found to its owner's target."""
+    column = _add_wide(sums, targets, values, found, share, 0)
+    column = _add_narrow(sums, targets, values, found, share, column)
+    _add_single(sums, targets, values, found, share, column)
 
 
 @kernel
@@ -121,51 +246,28 @@ def sum_terms(
     negators: np.ndarray,
     values: np.ndarray,
     by_word: bool,
-    key_room: np.ndarray,
-    room: np.ndarray,
     sums: np.ndarray,
     lengths: np.ndarray,
     unknown: np.ndarray,
 ) -> None:
     """Add up the table's rows for each text, or for each word of each text.
 
-    A word that the table lacks is the sum of its character n-grams. Also gives each text's
-    number of tokens, and the share of its letters that are in words with no known n-gram.
-    The rows of `key_room` and `room` hold `ROOM` numbers for each cell of the longest text.
+    Also gives each text's number of tokens, and its `unknown` share: see `look_up`.
     """
-    keys, starts, rows, owners = key_room, room[0], room[1], room[2:].T
-    whole, half = np.float32(1), np.float32(0.5)
-    first_word = 0
-    for text in range(len(ends)):
-        # `keys` takes the words, then the pairs and negated words, then the unknown words' pieces.
-        words = word_keys(cells, ends[text - 1] + 1 if text else 0, ends[text], keys, starts)
-        _ask_for(slots, keys, 0, words)  # Each is asked for well before it is read.
-        terms = size = words + _contexts(keys, words, negators, keys[words:], owners[words:])
-        _ask_for(slots, keys, words, terms)
-        _read_rows(slots, values, keys, rows, 0, words)
-        for word in range(words):
-            if rows[word] == MISSING:
-                start, end = starts[word], starts[word + 1] - 1
-                owners[word, 0] = size
-                size = character_keys(cells, start, end, SHORTEST_PIECE, LONGEST_PIECE, keys, size)
-                owners[word, 1] = size
-        _ask_for(slots, keys, terms, size)
-        _read_rows(slots, values, keys, rows, words, size)
-
-        if not by_word:
-            _add_found(sums, text, values, rows, words, terms)
-        for term in range(words, terms if by_word else 0):
-            if rows[term] != MISSING:
-                _add(sums, first_word + owners[term, 0], values, rows[term], half)
-                _add(sums, first_word + owners[term, 1], values, rows[term], half)
-        letters = unknown_letters = 0
-        for word in range(words):
-            target, length = first_word + word if by_word else text, letters_in(cells, starts, word)
-            letters += length
-            if rows[word] != MISSING:
-                _add(sums, target, values, rows[word], whole)
-            elif not _add_found(sums, target, values, rows, owners[word, 0], owners[word, 1]):
-                unknown_letters += length
-        first_word += words
-        lengths[text] = words
-        unknown[text] = unknown_letters / max(letters, 1)
+    first, first_word = np.int64(0), 0
+    while first < len(ends):
+        end = block_end(ends, first)
+        words = look_up(cells, ends, first, end, slots, values, unknown)
+        keys, _, pairs = context_keys(words.keys, words.bounds, negators)
+        targets = np.empty(len(words.keys), np.int32)
+        for text in range(first, end):
+            low, high = words.bounds[text - first], words.bounds[text - first + 1]
+            lengths[text] = high - low
+            for word in range(low, high):
+                targets[np.uint64(word)] = first_word + word if by_word else text
+        _add(sums, targets, values, words.whole, 1.0)
+        _add(sums, targets, values, words.pieces, 1.0)
+        sides = 2 if by_word else 1  # The two words share the row.
+        for side in range(sides):
+            _add(sums, targets, values, _find(slots, values, keys, pairs[side]), 1 / sides)
+        first, first_word = end, first_word + len(words.keys)

@@ -7,7 +7,7 @@ import numpy as np
 
 from arabsent.compiled import in_threads
 from arabsent.features.key_index import MISSING, KeyIndex
-from arabsent.features.term_kernel import ROOM, sum_terms
+from arabsent.features.term_kernel import sum_terms
 from arabsent.features.terms import keys_of_words
 from arabsent.text.characters import CODE, SPACE
 from arabsent.text.normalizing import Tokens
@@ -59,14 +59,11 @@ class TermTable:
     def sums(self, tokens: Tokens, by_word: bool = False) -> Sums:
         """Add up each text's rows, or give each word its part of that sum."""
         cells, ends = tokens.cells, tokens.ends
-        room = ROOM * (len(cells) if len(ends) < 2 else np.diff(ends, prepend=-1).max()) + 1
         height = np.count_nonzero(cells & CODE <= SPACE) if by_word else len(ends)
         values = np.zeros((height, self.values.shape[1]), dtype=np.float32)
         lengths, unknown = np.empty(len(ends), np.int64), np.empty(len(ends), np.float64)
-        sum_terms(
-            cells, ends, self.index.slots, self.negators.slots, self.values, by_word,
-            np.empty(room, np.uint64), np.empty((4, room), np.int64), values, lengths, unknown,
-        )  # fmt: skip
+        slots, negators = self.index.slots, self.negators.slots
+        sum_terms(cells, ends, slots, negators, self.values, by_word, values, lengths, unknown)
         return Sums(values[: lengths.sum()] if by_word else values, lengths, unknown)
 
     def times(self, matrix: np.ndarray) -> "TermTable":

@@ -67,10 +67,8 @@ def count_pieces(words: Sequence[str]) -> tuple[sparse.csr_matrix, np.ndarray]:
 
 def find_contexts(words: Ngrams, negators: KeyIndex) -> Ngrams:
     """The pairs and negated words of the texts whose words these are."""
-    keys, bounds = np.empty(2 * len(words.keys), np.uint64), np.zeros_like(words.bounds)
-    owners = np.empty((2, 2 * np.diff(words.bounds).max(initial=1)), dtype=np.int64).T
-    context_keys(words.keys, words.bounds, negators.slots, owners, keys, bounds)
-    return Ngrams(keys[: bounds[-1]], bounds, words.spans[:0])
+    keys, bounds, _ = context_keys(words.keys, words.bounds, negators.slots)
+    return Ngrams(keys.astype(np.uint64), bounds, words.spans[:0])
 
 
 def keys_of_words(words: Tokens) -> np.ndarray:

@@ -6,9 +6,10 @@ import numpy as np
 
 from arabsent.archive.checks import checked_array
 from arabsent.features.key_index import KeyIndex
+from arabsent.lanes import aligned
 from arabsent.model import reader_kernel as net
-from arabsent.model.products import LANES, aligned
-from arabsent.text.characters import CODE, SPACE, CharacterTables
+from arabsent.model.reader_tracing import backwards_of, trace_words
+from arabsent.text.characters import CharacterTables
 from arabsent.text.normalizing import Tokens, check_featuriser
 
 
@@ -37,6 +38,7 @@ class Reader:
         arrays = {name: aligned(checked_array(state[name], *form)) for name, form in forms.items()}
         self.state = state | arrays
         self.layers = net.Layers(index.slots, step=np.float32(state["step"]), **arrays)
+        self._backwards = backwards_of(self.layers)
 
     def read(self, tokens: Tokens) -> Readout:
         """Score normalised texts."""
@@ -47,11 +49,6 @@ class Reader:
 
     def pushes(self, tokens: Tokens, merging: np.ndarray, contrasts: np.ndarray) -> np.ndarray:
         """Each word's part in its text's contrast of the classes that `merging` makes."""
-        layers, cells = self.layers, tokens.cells
-        local = np.pad(layers.local[:-1], ((0, LANES - net.MEMORY), (0, 0)))
-        backwards = tuple(aligned(it.T) for it in (layers.output[:-1], layers.hidden[:-1], local))
-        empty_texts = np.count_nonzero(np.diff(tokens.ends, prepend=-1) == 1)
-        words = np.count_nonzero(cells & CODE <= SPACE) - empty_texts
-        pushes = np.empty(words)
-        net.trace_words(layers, cells, tokens.ends, merging, contrasts, backwards, pushes)
-        return pushes
+        cells, ends, pushes = tokens.cells, tokens.ends, np.empty(len(tokens.cells))
+        count = trace_words(self.layers, self._backwards, cells, ends, merging, contrasts, pushes)
+        return pushes[:count]

@@ -99,6 +99,21 @@ def address_ends(text: np.ndarray, start: int) -> tuple[int, int, int]:
 
 
 @helper
+def next_address(text: np.ndarray, start: int) -> tuple[int, int]:
+    """The first place from here at which `address_ends` could find one, and a place past it.
+
+    Every address has a dot, a colon or an `@` before its first space, or just after it in `RT @`.
+    """
+    word = earlier = start
+    for position in range(start, len(text)):
+        code = text[np.uint64(position)]
+        if (code == _DOT) | (code == _COLON) | (code == _AT):
+            return earlier if position == word else word, position + 1
+        earlier, word = (word, position + 1) if code == _SPACE else (earlier, word)
+    return len(text), len(text)
+
+
+@helper
 def mention_end(text: np.ndarray, start: int) -> int:
     """From `@`. A Latin handle ends where Arabic letters begin."""
     end = start + 1

@@ -11,7 +11,7 @@ from arabsent.compiled import in_threads
 from arabsent.inputs import Texts, as_texts, measured_texts
 from arabsent.text.characters import CODE, SPACE, CharacterTables, Steps, character_tables
 from arabsent.text.known_words import known_words
-from arabsent.text.normalizing_kernel import GROWTH, NEWLINE, normalize_codes
+from arabsent.text.normalizing_kernel import GROWTH, NEWLINE, SLACK, normalize_codes
 
 Result = TypeVar("Result")
 
@@ -96,12 +96,12 @@ def tokenize_codes(codes: np.ndarray, lengths: np.ndarray, tables: CharacterTabl
     """The same, for what `code_points` gives."""
     count = len(lengths)
     longest = int(lengths.max()) if count > 1 else len(codes)
-    room = GROWTH * longest + 2
+    room = GROWTH * longest + SLACK
     folded, suspects = np.empty(room, np.int32), np.empty(room, np.int32)
     ends, has_text = np.empty(count, np.int64), np.empty(count, np.bool_)
     known = known_words()
     for growth in (2, GROWTH):  # Only a text full of ligatures needs the second try.
-        cells = np.empty(growth * len(codes) + 2 * count, np.int32)
+        cells = np.empty(growth * len(codes) + 2 * count + SLACK, np.int32)
         size = normalize_codes(
             codes, lengths, *tables, known, folded, suspects, cells, ends, has_text
         )

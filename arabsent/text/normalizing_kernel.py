@@ -7,7 +7,8 @@ Saved models rely on what it does. A change in behaviour needs a new `FEATURISER
 
 import numpy as np
 
-from arabsent.compiled import helper, kernel
+from arabsent import lanes
+from arabsent.compiled import helper, inlined, kernel
 from arabsent.text import characters as ch
 from arabsent.text import disguise_kernel as disguises
 from arabsent.text import markup
@@ -22,6 +23,8 @@ _FIRST_FLAG_LETTER, _LAST_FLAG_LETTER = 0x1F1E6, 0x1F1FF
 _UNUSUAL = ch.EXPANDS | ch.COMBINES | ch.MAY_OPEN_MARKUP | EMOJI_PART
 # The most cells that one code point becomes, each followed by a space.
 GROWTH = 2 * ch.LONGEST_EXPANSION
+_RUN = 16  # Letters that are copied at once.
+SLACK = _RUN + 2  # Cells past a text's end that may be read or written.
 
 
 @kernel
@@ -42,7 +45,7 @@ def normalize_codes(
 ) -> int:
     """Normalise texts that lie end to end into `out`, each followed by a newline.
 
-    `folded` is room for `GROWTH` cells for each character of the longest text, and two more,
+    `folded` is room for `GROWTH` cells for each character of the longest text, and `SLACK`,
     and `suspects` is as long. Returns the count of cells written, or -1 if `out` is too small.
     """
     start = size = 0
@@ -50,7 +53,7 @@ def normalize_codes(
         text = codes[start : start + lengths[row]]
         start += lengths[row]
         count = _fold(text, cells, expansions, compositions, entities, switches, known, folded)
-        if size + 2 * count + 2 > len(out):
+        if size + 2 * count + SLACK > len(out):
             return -1
         while True:
             end, lone_letters, has_text[row], found = _split(
@@ -81,16 +84,21 @@ def _fold(
     folded: np.ndarray,
 ) -> int:
     """Turn characters into cells, and deal with markup while it is still as it was written."""
-    size = position = 0
-    while position < len(text):
-        code = np.int64(text[np.uint64(position)])
-        cell = np.int64(cells[np.uint64(code)]) if code < ch.TABLE_SIZE else _rare_cell(code)
+    size = position = address = sign = 0
+    while True:
+        position, size = _fold_usual(text, position, len(text), cells, 0, folded, size)
+        if position == len(text):
+            return size
+        code = markup.at(text, position)
+        if markup.is_alphanumeric(code):  # Asking at each Latin word would take most of the time.
+            if position >= sign:
+                address, sign = markup.next_address(text, position)
+            end, size = _fold_usual(text, position, address, cells, LATIN, folded, size)
+            if end > position:
+                position = end
+                continue
+        cell = np.int64(cells[code]) if code < ch.TABLE_SIZE else _rare_cell(code)
         position += 1
-        if not cell & _UNUSUAL:
-            folded[np.uint64(size)] = cell
-            size += 1 if cell != ch.DROPPED else 0
-            continue
-
         if cell & ch.MAY_OPEN_MARKUP:
             start = position - 1
             if code == _AMPERSAND:
@@ -130,7 +138,29 @@ def _fold(
             cell &= ~(MARK | EMOJI) if follows_emoji else ~EMOJI_PART
         folded[size] = cell
         size += 1 if cell > CODE or cell == SPACE else 0
-    return size
+
+
+@inlined
+def _fold_usual(
+    text: np.ndarray,
+    start: int,
+    end: int,
+    cells: np.ndarray,
+    plain: int,
+    folded: np.ndarray,
+    size: int,
+) -> tuple[int, int]:
+    """Fold up to a character that depends on its neighbours. `plain` cells open no markup here."""
+    for position in range(np.uint64(start), np.uint64(end)):
+        if text[position] >= ch.TABLE_SIZE:
+            return np.int64(position), size
+        cell = cells[text[position]]
+        cell &= ~ch.MAY_OPEN_MARKUP if cell & plain else -1
+        if cell & _UNUSUAL:
+            return np.int64(position), size
+        folded[np.uint64(size)] = cell
+        size += cell != ch.DROPPED
+    return end, size
 
 
 @helper
@@ -256,13 +286,21 @@ def _split(
     return max(first, size - 1), lone_letters, has_text, found
 
 
-@helper
+@inlined
 def _copy_word(
     folded: np.ndarray, position: int, switches: int, out: np.ndarray, size: int
 ) -> tuple[int, int, bool, int]:
     """Copy letters of one script. Returns both new positions, if it was a number, and any flags."""
     start, first, script, all_digits = position, size, MARK, DIGIT
     before = earlier = flags = np.int32(0)
+    plain = _copy_plain_letters(folded, position, out, size)
+    if plain:
+        position, size, before = (
+            position + plain,
+            size + plain,
+            folded[np.uint64(start + plain - 1)],
+        )
+        script, all_digits = before & MARK, 0
     while True:
         cell = folded[np.uint64(position)]
         if cell & script:
@@ -284,6 +322,16 @@ def _copy_word(
         out[size] = before
         size += 1
     return position, size, all_digits != 0, int(flags)
+
+
+@inlined
+def _copy_plain_letters(folded: np.ndarray, position: int, out: np.ndarray, size: int) -> int:
+    """Copy up to a digit, a stretched letter or another script, with no branch. Returns how many."""
+    cells, following = lanes.load(folded, position, _RUN), lanes.load(folded, position + 1, _RUN)
+    lanes.store(out, size, cells)
+    script = ARABIC if folded[np.uint64(position)] & ARABIC else LATIN
+    is_stretched = (cells == following) & (cells == lanes.load(folded, position + 2, _RUN))
+    return lanes.first_true((cells & (MARK | DIGIT) != script) | is_stretched)
 
 
 @helper
