@@ -81,7 +81,7 @@ def context_keys(
 
 @kernel
 def _find(slots: np.ndarray, values: np.ndarray, keys: np.ndarray, owners: np.ndarray) -> Found:
-    """This uses up `owners`. The table outgrows the cache, so all is asked for before it is read."""
+    """This uses up `owners`. The table outgrows the cache, so each slot is asked for early."""
     rows, size, mask = np.empty(len(keys), np.int32), 0, len(slots) - 1
     for term in range(-_LEAD, len(keys)):
         if term + _LEAD < len(keys):

@@ -151,7 +151,7 @@ def read_block(
 ) -> tuple[Room, np.ndarray, np.ndarray]:
     """Write the scores of a block of texts, and give the pooled and hidden layers behind them.
 
-    Unless told to `keep` every word's room, each text takes that of the last, which is in the cache.
+    Unless told to `keep` every word's room, each text reuses the last one's, which is in the cache.
     """
     bounds, texts, most = words.bounds, len(scores), 0
     for text in range(texts):

@@ -153,11 +153,11 @@ def _fold_usual(
     """Fold up to a character that depends on its neighbours. `plain` cells open no markup here."""
     for position in range(np.uint64(start), np.uint64(end)):
         if text[position] >= ch.TABLE_SIZE:
-            return np.int64(position), size
+            return int(np.int64(position)), size
         cell = cells[text[position]]
         cell &= ~ch.MAY_OPEN_MARKUP if cell & plain else -1
         if cell & _UNUSUAL:
-            return np.int64(position), size
+            return int(np.int64(position)), size
         folded[np.uint64(size)] = cell
         size += cell != ch.DROPPED
     return end, size
@@ -326,7 +326,7 @@ def _copy_word(
 
 @inlined
 def _copy_plain_letters(folded: np.ndarray, position: int, out: np.ndarray, size: int) -> int:
-    """Copy up to a digit, a stretched letter or another script, with no branch. Returns how many."""
+    """Copy up to a digit, a stretched letter or another script, at once. Returns how many."""
     cells, following = lanes.load(folded, position, _RUN), lanes.load(folded, position + 1, _RUN)
     lanes.store(out, size, cells)
     script = ARABIC if folded[np.uint64(position)] & ARABIC else LATIN

@@ -9,7 +9,8 @@ from typing import Self
 
 import numpy as np
 
-from arabsent.compiled import in_threads, inlined, kernel, prefetch, thread_count
+from arabsent.compiled import in_threads, inlined, kernel, thread_count
+from arabsent.lanes import prefetch
 from arabsent.text.characters import CODE, SPACE, Steps
 from arabsent.text.normalizing import (
     FEATURISER_VERSION,
