@@ -37,8 +37,9 @@ JOINER, EMOJI_STYLE = 0x200D, 0xFE0F
 _HAMZA = str.maketrans(dict(letter_changes("hamza")))
 _LOOKALIKES = str.maketrans(dict(letter_changes("lookalikes")))
 _BLANK_LETTERS = "\u115f\u1160\u3164\uffa0\u034f"
-_EMOJI_BLOCKS = ((0x2300, 0x23FF), (0x25A0, 0x27BF), (0x2B00, 0x2BFF), (0x1F000, 0x1FAFF))
-_DIACRITIC_BLOCKS = ((0x300, 0x36F), (0x610, 0x6FF), (0x898, 0x8FF))
+_EMOJI = {*range(0x2300, 0x2400), *range(0x25A0, 0x27C0), *range(0x2B00, 0x2C00),
+          *range(0x1F000, 0x1FB00), *map(ord, "™‼⁉")}  # fmt: skip
+_DIACRITICS = {*range(0x300, 0x370), *range(0x610, 0x700), *range(0x898, 0x900)}
 # All that lies outside these blocks is ideographs, syllables and historic scripts: plain letters.
 _VARIED_BLOCKS = (range(0x3400), range(0xFB00, 0x10000), range(0x1D400, 0x1D800),
                   range(0x1EE00, 0x1FC00))  # fmt: skip
@@ -160,7 +161,7 @@ def character_tables(steps: Steps) -> CharacterTables:
 def _fold(text: str, steps: Steps) -> str:
     """Apply the steps that need no context, until they change nothing more."""
     folded = text
-    if steps.unicode_forms and text not in "™‼⁉" and not _within(ord(text[0]), _EMOJI_BLOCKS):
+    if steps.unicode_forms and ord(text) not in _EMOJI:
         folded = unicodedata.normalize("NFKC", folded)
         if "\ufc00" <= text <= "\ufeff" and text.isalpha():
             folded = folded.lstrip()  # A diacritic's presentation form expands with a space.
@@ -170,8 +171,8 @@ def _fold(text: str, steps: Steps) -> str:
         folded = folded.translate(_HAMZA)
     if steps.lookalikes:
         folded = folded.translate(_LOOKALIKES)
-    folded = "".join(_simplify(character, steps) for character in folded)
-    return text if folded == text else "".join(_fold(character, steps) for character in folded)
+    folded = "".join([_simplify(character, steps) for character in folded])
+    return text if folded == text else "".join([_fold(character, steps) for character in folded])
 
 
 def _simplify(character: str, steps: Steps) -> str:
@@ -180,7 +181,7 @@ def _simplify(character: str, steps: Steps) -> str:
         return str(unicodedata.digit(character))
     if steps.tatweel and character == "ـ":
         return ""
-    if steps.diacritics and category in ("Mn", "Lm") and _within(code, _DIACRITIC_BLOCKS):
+    if steps.diacritics and category in ("Mn", "Lm") and code in _DIACRITICS:
         return character if character == "ـ" else ""
     if steps.diacritics and category in ("Ll", "Lu") and (code < 0x250 or 0x1E00 <= code < 0x1F00):
         return unicodedata.normalize("NFD", character)[0]
@@ -193,7 +194,7 @@ def _cell(character: str, steps: Steps) -> int:
         return code | EMOJI_PART | (0 if steps.invisible else MARK)
     if category in ("Cf", "Me") or character in _BLANK_LETTERS or 0xFE00 <= code < 0xFE0F:
         return DROPPED if steps.invisible else code | MARK
-    if _within(code, _EMOJI_BLOCKS) or character in "™‼⁉©®":
+    if code in _EMOJI or character in "©®":
         return code | EMOJI | (EMOJI_PART if 0x1F3FB <= code <= 0x1F3FF else 0)
     if character in "#_":
         return SPACE if steps.hashtags else code | MARK
@@ -226,10 +227,6 @@ def _are_printable(cells: np.ndarray) -> np.ndarray:
     codes = cells & CODE
     is_character = (codes > SPACE) & (codes <= 0x10FFFF) & (cells > CODE) & (cells & EXPANDS == 0)
     return is_character | (cells == SPACE) | (cells & ~COMBINES == DROPPED)
-
-
-def _within(code: int, blocks: tuple[tuple[int, int], ...]) -> bool:
-    return any(first <= code <= last for first, last in blocks)
 
 
 def _sorted_columns(mapping: dict[int, int]) -> np.ndarray:
