@@ -49,6 +49,7 @@ def command(
     options.check_file_or_texts(file, texts)
     if model and rules_only:
         raise click.UsageError("Give --model or --rules-only, not both.")
+    source = options.file_or_table(file, texts)
     from arabsent.jobs.aspects import describe, write_aspects
     from arabsent.lexicon import Lexicon
     from arabsent.tables import check_output
@@ -59,7 +60,6 @@ def command(
     if texts and not (output or output_format):
         click.echo(describe(texts, lexicon, model, mapping))
         return
-    source = options.file_or_table(file, texts)
     counts = write_aspects(
         source, output, reading, lexicon, model=model, mapping=mapping, format=output_format
     )
