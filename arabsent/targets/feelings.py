@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from string import ascii_lowercase
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -9,9 +10,11 @@ import numpy as np
 from arabsent.asking import LoadedModel
 from arabsent.corpus.labels import LabelRules
 from arabsent.labels.matching import standard_names
+from arabsent.lexicon.kernels import NONE
 from arabsent.lexicon.matching import Found
 from arabsent.model.plain import PlainClassifier
 from arabsent.targets.clauses import CONTRAST, Clauses
+from arabsent.text.written import begin_with
 
 if TYPE_CHECKING:
     from arabsent.tables import Table
@@ -55,8 +58,8 @@ class Feeler:
         estimator = self.model.estimator
         return estimator.n_jobs if isinstance(estimator, PlainClassifier) else 1
 
-    def ask(self, texts: list[str], table: "Table | None") -> tuple[np.ndarray, np.ndarray]:
-        """The log odds of praise against blame, and the probability of neither."""
+    def ask(self, texts: list[str], table: "Table | None") -> tuple[np.ndarray, ...]:
+        """The log odds of praise against blame, the probability of neither, and which it judged."""
         answers = self.model.ask(texts, table)
         meanings = np.array([self.names[str(name)] for name in answers.classes])
         shares = answers.shares if texts else np.zeros((0, 0))
@@ -64,7 +67,8 @@ class Feeler:
             shares @ (meanings == name) for name in ("negative", "neutral", "positive")
         )
         odds = np.log((positive + 1e-4) / (negative + 1e-4)).clip(-_SUREST, _SUREST)
-        return np.where(answers.judged, odds, 0), np.where(answers.judged, neutral, 1)
+        judged = answers.judged
+        return np.where(judged, odds, 0.0), np.where(judged, neutral, 1.0), judged
 
 
 @dataclass(frozen=True)
@@ -78,13 +82,29 @@ class Feelings:
 
     @classmethod
     def of(cls, found: Found, feeler: Feeler, table: "Table | None" = None) -> Self:
-        """Ask the model about every clause. `table` has the columns that some models read."""
-        clauses = Clauses.of(found)
-        rows = None
-        if table and feeler.model.category_columns:
-            rows = table.take(np.arange(len(table))[found.rows][clauses.texts])
-        texts = found.tokens.spans(clauses.starts, clauses.ends)
-        return cls(found, clauses, *feeler.ask(texts, rows))
+        """Ask the model about every clause. `table` has the columns that some models read.
+
+        A text in Latin letters that the model does not read holds no opinion and names no aspect,
+        though the rules take many a Spanish word for Arabizi.
+        """
+        tokens, clauses, matches = found.tokens, Clauses.of(found), found.matches
+
+        def ask(texts: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, ...]:
+            rows = None
+            if table and feeler.model.category_columns:
+                rows = table.take(np.arange(len(table))[found.rows][texts])
+            return feeler.ask(tokens.spans(starts, ends), rows)
+
+        odds, neutrality, judged = ask(clauses.texts, clauses.starts, clauses.ends)
+        is_latin = begin_with(tokens.normalised, ascii_lowercase)[tokens.sequence[clauses.starts]]
+        doubted = np.unique(clauses.texts[is_latin & ~judged])
+        is_unread = np.zeros(len(found), bool)
+        wholes = tokens.text_starts[doubted], tokens.text_ends[doubted]
+        is_unread[doubted] = ~ask(doubted, *wholes)[2]
+        silent, void = is_unread[clauses.texts], is_unread[matches["text"]]
+        odds[silent], neutrality[silent], clauses.forces[silent] = 0, 1, 0
+        matches["force"][void], matches["aspect"][void] = 0, NONE
+        return cls(found, clauses, odds, neutrality)
 
     def signs(self) -> np.ndarray:
         """A column for each of `WEIGHTS`.

@@ -100,3 +100,12 @@ def test_batches_and_threads_change_nothing(model, monkeypatch):
     monkeypatch.setattr("arabsent.text.written._SMALLEST_BATCH", 30)
     with thread_limit(4):
         assert written() == whole
+
+
+def test_a_language_that_the_model_does_not_read_gets_no_opinion():
+    foreign = "La verdad es que nunca había comido tan bien, excellent service, volveremos pronto"
+    output = io.BytesIO()
+    write_aspects(Table({"text": [foreign, "excellent service, 10", "5/5"]}), output, format="csv")
+    spanish, english, rating = csv.DictReader(io.StringIO(output.getvalue().decode("utf-8-sig")))
+    assert set(spanish.values()) == {foreign, ""}
+    assert english["polarity"] == english["service"] == rating["polarity"] == "positive"
