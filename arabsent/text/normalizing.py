@@ -67,7 +67,7 @@ def tables_for(featuriser: int, steps: Steps | None = None) -> CharacterTables:
 
 def decode(cells: np.ndarray) -> str:
     """The string that cells spell."""
-    return str((cells & CODE).astype("<u4", copy=False).data, "utf-32-le", "replace")
+    return str((cells & CODE).astype("<i4", copy=False).data, "utf-32-le", "replace")
 
 
 def tokens_of(normalised: Sequence[str]) -> Tokens:
