@@ -13,10 +13,10 @@ import numpy as np
 from arabsent import tables
 from arabsent.classifiers.deciding import category_columns, choose, last_step, without_thresholds
 from arabsent.errors import ArabsentError, Notice
-from arabsent.inputs import as_texts, with_categories
+from arabsent.inputs import with_categories
 from arabsent.labels.several import joined
 from arabsent.model.explaining import Weighted
-from arabsent.model.plain import predict_proba_together
+from arabsent.model.plain import PlainClassifier, predict_proba_together
 from arabsent.pipelines.persistence import load, load_plain
 from arabsent.text.normalizing import has_text
 
@@ -171,7 +171,7 @@ class LoadedModel:
 
     `model` is a shipped model's name, a saved one's path, or the classifier itself. Messages call
     it by `name`, or else as it was given. With `plain`, a default classifier is loaded without
-    scikit-learn, for a caller that will only ask it.
+    scikit-learn, for a caller that will only ask it. Such a classifier `is_quick`, however loaded.
     """
 
     def __init__(self, model: Any, name: str | None = None, *, plain: bool = False) -> None:
@@ -186,6 +186,7 @@ class LoadedModel:
         self.gives_probabilities = hasattr(estimator, "predict_proba")
         self.several_labels = getattr(last_step(estimator), "several_labels_", False)
         self.is_ordered = getattr(last_step(estimator), "ratings_", None) is not None
+        self.is_quick = isinstance(without_thresholds(self.estimator), PlainClassifier)
         self.explains = hasattr(self._last_step, "explain")
         if not (self.gives_probabilities or hasattr(estimator, "predict")):
             raise ArabsentError(f"{self.name} is not a classifier.")
@@ -203,8 +204,8 @@ class LoadedModel:
 
     def has_text(self, texts: list[str]) -> np.ndarray:
         """Which texts hold a word or an emoji. A model's own tables spare working any out."""
-        scorer = getattr(without_thresholds(self.estimator), "scorer_", None)
-        return has_text(texts, getattr(scorer, "characters", None))
+        own = without_thresholds(self.estimator).scorer_.characters if self.is_quick else None
+        return has_text(texts, own)
 
     def explain(
         self, texts: list[str], top: int = 5, labels: list[Any] | None = None
@@ -219,14 +220,14 @@ class LoadedModel:
             texts = self.estimator[:-1].transform(texts)
         return self._last_step.explain(texts, top, None if self.several_labels else labels)
 
-    def _rows(self, texts: "Column", table: "Table | None") -> Any:
+    def _rows(self, texts: list[str], table: "Table | None") -> Any:
         if not self.category_columns:
-            return as_texts(texts)
+            return texts
         needs = f'The model "{self.name}" reads {", ".join(self.category_columns)} beside the text'
         if table is None:
             raise ArabsentError(f"{needs}, so give it a file with those columns.")
         names = [tables.named_column(table, name, Notice(needs)) for name in self.category_columns]
-        return with_categories(as_texts(texts), list(map(table.texts, names)))
+        return with_categories(texts, list(map(table.texts, names)))
 
 
 def ask_all(
@@ -234,14 +235,13 @@ def ask_all(
 ) -> list[Answers]:
     """Each model's answers, with the work that they have in common done once.
 
-    The texts may be an Arrow array, of which the default classifiers need no Python strings.
+    If every model `is_quick`, the texts may be an Arrow array.
     """
+    inputs = [model._rows(texts, table) for model in models]
     if not len(texts):  # Most of scikit-learn's classifiers refuse an empty batch.
-        for model in models:
-            model._rows(texts, table)  # A missing column is still an error.
         return [Answers([], np.zeros(0, int), None, np.zeros(0, bool)) for _ in models]
     shared = predict_proba_together([without_thresholds(m.estimator) for m in models], texts)
     return [
-        Answers.of(m.estimator, m._rows(texts, table) if known is None else texts, judged, known)
-        for m, (known, judged) in zip(models, shared, strict=True)
+        Answers.of(model.estimator, rows, judged, probabilities)
+        for model, rows, (probabilities, judged) in zip(models, inputs, shared, strict=True)
     ]

@@ -27,4 +27,5 @@ def normalize_file(
         reading,
         format=format,
         alone=True,
+        quick=True,
     )

@@ -1,6 +1,7 @@
 """Labelling texts and files with one or more models."""
 
 import os
+import threading
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -12,7 +13,6 @@ import numpy as np
 from arabsent import tables
 from arabsent.asking import Answers, LoadedModel, ask_all
 from arabsent.errors import ArabsentError, Setting
-from arabsent.inputs import as_texts
 from arabsent.tables import AUTOMATIC, FilePath, Reading
 
 if TYPE_CHECKING:  # Arrow would add to the wait for one text, which needs no table.
@@ -22,6 +22,8 @@ if TYPE_CHECKING:  # Arrow would add to the wait for one text, which needs no ta
 
 # Shipped models' names and saved models' paths, or those or loaded models by column name.
 Models = FilePath | Iterable[FilePath] | Mapping[str, Any]
+
+_COUNTING = threading.Lock()  # A labeller cannot hold its own, since it travels to workers.
 
 
 @dataclass
@@ -66,7 +68,7 @@ class Labeller:
     """Gives the columns that `predict` adds for a batch of texts, and counts as it goes.
 
     With `explain`, those include the words that pushed each label, and with `probabilities` each
-    class's probability.
+    class's probability. Any number of threads may call it at once.
     """
 
     def __init__(
@@ -74,6 +76,7 @@ class Labeller:
     ) -> None:
         self.models, self.explain, self.summary = models, explain, Summary()
         self.probabilities = probabilities
+        self.is_quick = not explain and all(model.is_quick for model in models)
         if probabilities and (blunt := [m.name for m in models if not m.gives_probabilities]):
             raise ArabsentError(
                 '{setting}: the model "{name}" gives labels only.',
@@ -93,7 +96,9 @@ class Labeller:
     def __call__(self, texts: "Column", batch: "Table | None" = None) -> dict[str, Any]:
         """The new columns. `batch` holds the other columns, which some models read."""
         asked = ask_all(self.models, texts, batch)
-        self.summary.add(self._summary(texts, asked))
+        summary = self._summary(texts, asked)
+        with _COUNTING:
+            self.summary.add(summary)
         return self.columns(texts, asked)
 
     def columns(self, texts: "Column", asked: list[Answers]) -> dict[str, Any]:
@@ -104,10 +109,9 @@ class Labeller:
             added: dict[str, Any] = {name: answers.labels, f"{name}_confidence": answers.confidence}
             added |= self._figures(model, answers)
             if self.explain:
-                explained = model.explain(as_texts(texts))
                 added[f"{name}_explanation"] = [
                     "; ".join(f"{word} {push:+.2f}" for word, push in words) if is_judged else None
-                    for words, is_judged in zip(explained, answers.judged, strict=True)
+                    for words, is_judged in zip(model.explain(texts), answers.judged, strict=True)
                 ]
             if not columns.keys().isdisjoint(added):
                 wording = 'The columns of the model "{name}" clash. Rename its file.'
@@ -179,7 +183,7 @@ def score_file(
     models = named_models(models)
     tables.check_table_output(output, path, *models.values())
     labeller = Labeller(load_models(models), explain, probabilities)
-    tables.add_columns(path, output, labeller, reading, format=format, packed=True)
+    tables.add_columns(path, output, labeller, reading, format=format, quick=labeller.is_quick)
     return labeller.summary
 
 

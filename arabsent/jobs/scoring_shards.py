@@ -138,7 +138,7 @@ def _score(
     draft = drafts / f"{os.urandom(8).hex()}{''.join(target.suffixes[-2:])}"
     labeller = Labeller(like.models, like.explain, like.probabilities)
     with collected_notices() as notices, no_guard(not guard):
-        add_columns(source, draft, labeller, reading, packed=True)
+        add_columns(source, draft, labeller, reading, quick=labeller.is_quick)
     if target.exists():
         shutil.copymode(target, draft)  # A private file stays private.
     receipt.announce(source, draft)

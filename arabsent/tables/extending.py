@@ -1,6 +1,7 @@
 """Stream a table, add columns computed from its texts, and write it."""
 
 import sys
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -39,7 +40,7 @@ def add_columns(
     *,
     format: str | None = None,
     alone: bool = False,
-    packed: bool = False,
+    quick: bool = False,
 ) -> int:
     """Write every row and column of a table, and after them the columns that `compute` gives.
 
@@ -58,8 +59,9 @@ def add_columns(
         The format for a stream. By default it is the input's, or CSV if that is not text.
     alone : bool
         Whether plain lines become plain lines of the one new column, without the input.
-    packed : bool
-        Whether `compute` also takes the texts as an Arrow array, which spares making strings.
+    quick : bool
+        Whether `compute` is compiled code that takes only a moment. It may then be given the
+        texts as an Arrow array, and is called on two batches at once, so that no core waits.
 
     Returns
     -------
@@ -102,9 +104,13 @@ def add_columns(
             threads = stack.enter_context(ThreadPoolExecutor(2))
             batches = _read_ahead(iter(batches), threads)
             write = stack.enter_context(_written_behind(write, threads))
+        work = _with_texts(batches, text_column, packed=quick)
+        if quick and not live:
+            results = _in_pairs(compute, work, stack.enter_context(ThreadPoolExecutor(2)))
+        else:  # On this thread, Ctrl-C stops a slow model at once.
+            results = ((batch, compute(texts, batch)) for texts, batch in work)
         rows, names = 0, None
-        for number, batch in enumerate(batches, 1):
-            added = compute(_texts(batch, text_column, packed, rows), batch)
+        for number, (batch, added) in enumerate(results, 1):
             names = names or batch.free_names(added)
             new = dict(zip(names, added.values(), strict=True))
             write(Table(new) if alone else batch.with_columns(new))
@@ -124,6 +130,18 @@ def _read_ahead(batches: Iterator[Table], threads: Executor) -> Iterator[Table]:
     while (batch := upcoming.result()) is not None:
         upcoming = threads.submit(read)
         yield batch
+
+
+def _in_pairs(
+    compute: Compute, work: Iterable[tuple[Column, Table]], threads: Executor
+) -> Iterator[tuple[Table, Mapping[str, Any]]]:
+    pending: deque[tuple[Table, Future[Mapping[str, Any]]]] = deque()
+    for texts, batch in work:
+        pending.append((batch, threads.submit(copy_context().run, compute, texts, batch)))
+        if len(pending) > 2:  # A third waits its turn, so that neither thread rests.
+            oldest, added = pending.popleft()
+            yield oldest, added.result()
+    yield from ((batch, added.result()) for batch, added in pending)
 
 
 @contextmanager
@@ -147,12 +165,20 @@ def _with_progress(source: OpenTable, bar: Bar) -> Iterator[Table]:
         bar.update(len(batch))
 
 
-def _texts(batch: Table, name: str, packed: bool, rows_before: int) -> Column:
-    column: Any = batch.columns[name]
-    is_whole = isinstance(column, pa.StringArray) and not column.null_count
-    if packed and is_whole and np.diff(cell_bytes(column)[1]).max(initial=0) <= MAX_TEXT_CHARACTERS:
-        return column
-    texts = batch.texts(name)
+def _with_texts(
+    batches: Iterable[Table], name: str, packed: bool
+) -> Iterator[tuple[Column, Table]]:
+    rows = 0
+    for batch in batches:
+        column = batch.columns[name]
+        is_ready = packed and isinstance(column, pa.StringArray) and not column.null_count
+        if not is_ready or np.diff(cell_bytes(column)[1]).max(initial=0) > MAX_TEXT_CHARACTERS:
+            column = _checked(batch.texts(name), rows)
+        yield column, batch
+        rows += len(batch)
+
+
+def _checked(texts: list[str], rows_before: int) -> list[str]:
     if (longest := max(map(len, texts), default=0)) > MAX_TEXT_CHARACTERS:
         row = rows_before + [len(text) for text in texts].index(longest) + 1
         raise ArabsentError(

@@ -109,9 +109,7 @@ class _Endpoints:
 
     def __init__(self, service: Service, language: str) -> None:
         self.service, self.language = service, language
-        self.is_quick = all(
-            hasattr(model.estimator, "scorer_") for model in service.models.values()
-        )
+        self.is_quick = all(model.is_quick for model in service.models.values())
 
     async def health(self, _: Request) -> Response:
         state = {"status": "ok", "version": __version__, "models": list(self.service.models)}

@@ -6,6 +6,7 @@ import errno
 import io
 import json
 import os
+import threading
 
 import numpy as np
 import openpyxl
@@ -216,6 +217,29 @@ def test_what_a_sheet_cannot_hold_is_an_error_rather_than_a_cut(monkeypatch):
         written(Table({"text": ["a"] * 4}), "xlsx")
 
 
-def test_a_text_past_the_limit_is_refused_with_its_row():
-    with pytest.raises(ArabsentError, match="row 2 has 2,000,001 characters"):
-        add_columns(Upload("a.txt", b"a\n" + b"b" * 2_000_001), io.BytesIO(), lengths)
+@pytest.mark.parametrize("quick", [False, True])
+def test_a_text_past_the_limit_is_refused_with_its_row(quick):
+    content = f"a\n{'ح' * 2_000_000}\n{'b' * 2_000_001}".encode()
+    with pytest.raises(ArabsentError, match="row 3 has 2,000,001 characters"):
+        add_columns(Upload("a.txt", content), io.BytesIO(), copied, quick=quick)
+
+
+def copied(texts, _):
+    return {"copy": texts}
+
+
+def test_rows_keep_their_order_when_a_later_batch_is_done_first(monkeypatch):
+    monkeypatch.setattr(sources, "CHUNK_BYTES", 100)
+    rows, second_is_done = [f"text {number}" for number in range(200)], threading.Event()
+
+    def compute(texts, batch):
+        if texts[0].as_py() == rows[0]:
+            assert second_is_done.wait(60)
+        second_is_done.set()
+        return copied(texts, batch)
+
+    output = io.BytesIO()
+    assert (
+        add_columns(Upload("a.txt", "\n".join(rows).encode()), output, compute, quick=True) == 200
+    )
+    assert output.getvalue().decode("utf-8-sig").splitlines() == [f"{row}\t{row}" for row in rows]
