@@ -96,17 +96,17 @@ def build_report(
     table = source if isinstance(source, Table) else read_table(source, reading)
     text_column = find_column(table, "text", reading)
     columns = [named_column(table, name, Setting("by")) for name in one_or_several(by)]
-    n_rows, (kept, verdicts) = len(table), panel.judge(table.texts(text_column), table)
+    every_text = np.array(texts := table.texts(text_column), object)
+    n_rows, (kept, verdicts) = len(table), panel.judge(texts, table)
     if not len(kept):
         raise ArabsentError(
             'No row of the column "{name}" has a text to judge.', "no_texts", name=text_column
         )
     dates = _read_dates(table, kept, reading, date_order)
     periods = None if dates is None else breakdowns.periods_of(dates)
-    unread = int(has_text(np.delete(np.array(table.texts(text_column), object), kept)).sum())
-    table = table.take(kept)
+    unread = int(has_text(np.delete(every_text, kept)).sum())
+    table, texts = table.take(kept), every_text[kept].tolist()
 
-    texts = table.texts(text_column)
     dialects = verdicts["dialect"].labels.tolist()
     values = {column: fold_labels(table.texts(column)) for column in columns}
     tables = opinion_tables(
