@@ -16,6 +16,7 @@ import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 import arabsent
+from arabsent.text.arabizi.tables import shipped_tables
 from benchmarks.corpora import train_and_test
 from benchmarks.fresh_texts import KINDS, FreshTexts
 from benchmarks.peers import STOCK_SCRIPT, stock
@@ -108,6 +109,7 @@ def measure(
                 continue
             if size == sizes[0] and not name.startswith(("arabsent", "*pandas")):
                 work(warm_up)
+            shipped_tables().converted_alone.clear()  # Or one row would gain from another's work.
             times[name][size] = seconds(work, texts)
     return pd.DataFrame(times).T.rename(columns="{:,}".format) * 1000
 

@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from arabsent.compiled import in_threads
+from arabsent.compiled import garbage_left_alone, in_threads
 from arabsent.inputs import Texts, measured_texts
 from arabsent.lexicon.entries import ASPECTS, MARKS, OVERALL, Entry, WordLists, gather
 from arabsent.lexicon.grammar import weigh
@@ -108,7 +108,8 @@ class Lexicon:
 
     def find(self, texts: Texts) -> list[list[TermMatch]]:
         """The matches of each text, in order. Where terms overlap, the longest wins."""
-        return list(self.scan(texts))
+        with garbage_left_alone():
+            return list(self.scan(texts))
 
     def scan(self, texts: Texts) -> Iterator[list[TermMatch]]:
         """As `find`, a text at a time, which saves memory."""

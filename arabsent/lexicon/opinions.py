@@ -1,7 +1,9 @@
 """Adding up the judgements of texts, as a whole and for each aspect that they mention."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from functools import partial
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -90,32 +92,24 @@ class Findings:
 
     def analyses(self) -> list[Analysis]:
         """The same, as an object for each text. Its aspects come in the order of the text."""
-        found, scores = self.found, np.nan_to_num(self.scores).tolist()
-        analyses = [
-            Analysis(label or None, score, tuple(words.split("\t")) if words else (), {})
-            for label, score, words in zip(
-                labels_of(self.scores).tolist(),
-                scores,
-                self.evidence.words(found, len(found), "\t"),
-                strict=True,
-            )
-        ]
-        n_pairs, spans = len(self.pair_scores), self.pair_evidence
-        words = spans.words(found, n_pairs, "\t")
-        order = np.argsort(
-            spans.starts[np.searchsorted(spans.groups, range(n_pairs))], kind="stable"
-        )
-        columns = (
-            self.pair_texts,
-            self.pair_aspects,
-            labels_of(self.pair_scores),
-            self.pair_scores,
-        )
-        rows = zip(order.tolist(), *(column[order].tolist() for column in columns), strict=True)
-        for pair, text, aspect, label, score in rows:
-            opinion = Opinion(label, score, tuple(words[pair].split("\t")))
-            analyses[text].aspects[found.aspects[aspect]] = opinion
-        return analyses
+        found, n_pairs, spans = self.found, len(self.pair_scores), self.pair_evidence
+        opinions = list(_with_words(Opinion, self.pair_scores, spans.words(found, n_pairs, "\t")))
+        firsts = spans.starts[np.searchsorted(spans.groups, np.arange(n_pairs))]
+        order = np.argsort(firsts, kind="stable")
+        aspects: list[dict[str, Opinion]] = [{} for _ in range(len(found))]
+        columns = (order, self.pair_texts[order], self.pair_aspects[order])
+        for pair, text, aspect in zip(*(column.tolist() for column in columns), strict=True):
+            aspects[text][found.aspects[aspect]] = opinions[pair]
+        words = self.evidence.words(found, len(found), "\t")
+        return list(_with_words(Analysis, self.scores, words, aspects))
+
+
+def _with_words(kind: Any, scores: np.ndarray, words: list[str], *rest: list[Any]) -> Iterator[Any]:
+    """A named tuple for each score, made without the Python call of its constructor."""
+    labels = [label or None for label in labels_of(scores).tolist()]
+    parted = [tuple(own.split("\t")) if own else () for own in words]
+    fields = zip(labels, np.nan_to_num(scores).tolist(), parted, *rest, strict=True)
+    return map(partial(tuple.__new__, kind), fields)
 
 
 def labels_of(scores: np.ndarray) -> np.ndarray:
