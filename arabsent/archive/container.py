@@ -5,6 +5,9 @@ import math
 import os
 import zipfile
 import zlib
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +29,8 @@ _DAMAGE = (
     zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, TypeError,
     LookupError, OverflowError,
 )  # fmt: skip
+
+_begun: dict[Path, Future[Any]] = {}
 
 
 def write(path: str | os.PathLike[str], content: Any) -> None:
@@ -52,6 +57,22 @@ def write(path: str | os.PathLike[str], content: Any) -> None:
 
 def read(path: str | os.PathLike[str]) -> Any:
     """Return what `write` stored, or say in one line why the file cannot be used."""
+    begun = _begun.pop(Path(path), None)
+    return begun.result() if begun else _read(path)
+
+
+@contextmanager
+def reading_ahead(paths: Iterable[Path]) -> Iterator[None]:
+    """Unpack files on another core, for `read` to take in this block. Only it reports a fault."""
+    with ThreadPoolExecutor(1) as thread:
+        _begun.update({path: thread.submit(_read, path) for path in dict.fromkeys(paths)})
+        try:
+            yield
+        finally:
+            _begun.clear()
+
+
+def _read(path: str | os.PathLike[str]) -> Any:
     if not Path(path).is_file():
         raise ArabsentError(f"There is no model file at {path}.")
     with Path(path).open("rb") as file:

@@ -7,7 +7,7 @@ import click
 from arabsent.cli import options
 from arabsent.cli.console import results_in_flags
 from arabsent.cli.label_options import label_options
-from arabsent.cli.starting import start_numba_and_arrow
+from arabsent.cli.starting import start_numba_and_arrow, start_reading
 
 
 @click.command()
@@ -40,6 +40,7 @@ def command(source: str, models: tuple[str, ...], outputs: tuple[str, ...], **ch
     Prints accuracy, precision, recall, F1 and AUC, with the confusion matrix. Common spellings of
     labels, such as pos and إيجابي, are matched to the model's classes.
     """
+    start_reading(models)
     start_numba_and_arrow()
     from arabsent.jobs.evaluation import evaluate
     from arabsent.jobs.result_formats import as_detailed_text

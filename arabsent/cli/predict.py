@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from arabsent.cli import options
-from arabsent.cli.starting import start_numba
+from arabsent.cli.starting import start_numba, start_reading
 from arabsent.tables.reading_options import STANDARD_STREAM, Reading
 
 
@@ -72,6 +72,7 @@ def command(
             scheduler=scheduler,
         )
     elif files or output or output_format:
+        start_reading(models)
         from arabsent.jobs.scoring import score_file
 
         source = options.file_or_table(files[0] if files else None, texts)
@@ -101,6 +102,7 @@ def _show(
     texts: tuple[str, ...], models: tuple[str, ...], explain: bool, probabilities: bool
 ) -> None:
     """Print a line of answers for each text. This needs none of the table libraries."""
+    start_reading(models)
     start_numba()
     from arabsent.jobs.scoring import Labeller, load_models
 

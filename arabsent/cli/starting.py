@@ -1,11 +1,21 @@
-"""Starting Numba and Arrow without the large libraries that they would load for nothing.
+"""Shortening the wait before a command's work begins.
 
-Each looks once for an optional library, and works the same if it finds none. A command's process
-is our own, so this is done here and never to a Python caller.
+Numba and Arrow each look once for a large optional library, and work the same if they find none.
+A command's process is our own, so we hide those here, and never from a Python caller.
 """
 
 import sys
 from importlib import import_module
+
+import click
+
+
+def start_reading(models: tuple[str, ...]) -> None:
+    """Unpack the models' files while the libraries load, which takes only one core."""
+    from arabsent.archive.container import reading_ahead
+    from arabsent.archive.shipped import model_path
+
+    click.get_current_context().with_resource(reading_ahead(map(model_path, models)))
 
 
 def start_numba() -> None:
@@ -30,10 +40,10 @@ class _Hidden:
         self._package = package
 
     def __enter__(self) -> None:
-        sys.meta_path.insert(0, self)
+        sys.meta_path = [self, *sys.meta_path]  # Another thread may be going through the list.
 
     def __exit__(self, *_: object) -> None:
-        sys.meta_path.remove(self)
+        sys.meta_path = [finder for finder in sys.meta_path if finder is not self]
 
     def find_spec(self, name: str, path: object, target: object = None) -> None:
         if name == self._package:
