@@ -11,6 +11,7 @@ import numpy as np
 
 from arabsent.compiled import in_threads, inlined, kernel, thread_count
 from arabsent.lanes import prefetch
+from arabsent.limits import MAX_TEXT_CHARACTERS
 from arabsent.text.characters import CODE, SPACE, Steps
 from arabsent.text.normalizing import (
     FEATURISER_VERSION,
@@ -92,7 +93,8 @@ class WrittenTokens:
 
     def spans(self, starts: np.ndarray, ends: np.ndarray) -> list[str]:
         """The tokens from each start up to its end, with spaces between them."""
-        return self.joined(np.arange(len(starts)), starts, ends, len(starts), "")
+        spans = self.joined(np.arange(len(starts)), starts, ends, len(starts), "")
+        return [span[:MAX_TEXT_CHARACTERS] for span in spans]  # The spaces may double a text.
 
     def joined(
         self, groups: np.ndarray, starts: np.ndarray, ends: np.ndarray, n_groups: int, between: str

@@ -2,6 +2,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from arabsent.limits import MAX_TEXT_CHARACTERS
 from arabsent.text.normalizing import normalize, tables_for
 from arabsent.text.written import AS_WRITTEN, WrittenTokens, batches_of, exact_span
 
@@ -43,6 +44,12 @@ def test_batches_hold_every_text_once_and_none_is_empty(lengths, n_jobs):
 def test_a_few_long_texts_are_shared_among_the_threads():
     assert batches_of(np.full(4, 300_000), 2) == [slice(0, 2), slice(2, 4)]
     assert batches_of(np.full(4, 300), 2) == [slice(0, 4)]
+
+
+def test_a_text_within_the_limit_stays_within_it_once_it_is_cut():
+    written = WrittenTokens.read(["😍👍\n" * (MAX_TEXT_CHARACTERS // 3)])
+    (span,) = written.spans(written.text_starts, written.text_ends)
+    assert span.startswith("😍 👍 . 😍") and len(span) == MAX_TEXT_CHARACTERS
 
 
 def test_a_span_is_quoted_as_it_was_typed():
