@@ -63,7 +63,7 @@ class AdditiveFit:
 
     def weights(self, fold: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """One fold's weights for the terms, the pieces and the dense features."""
-        terms, pieces = self.prior.weights(self._solution.duals, slice(fold, fold + 1))
+        terms, pieces = self.prior.weights(self._solution.duals, fold)
         return terms, pieces, self._solution.dense_weights[:, fold].T
 
     def assembled(self, terms: np.ndarray, pieces: np.ndarray, dense: np.ndarray) -> AdditiveModel:

@@ -7,6 +7,7 @@ it, and a model of many classes never does.
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -109,7 +110,7 @@ class Folding:
         """The table for any text."""
         with _FOLDING:
             if self._whole is None:
-                words = [word for each in self._words for word in each.spellings]
+                words = list(chain.from_iterable(each.spellings for each in self._words))
                 self._whole = self._fold(None, words)
                 self._made.clear()
         return self._whole
@@ -142,7 +143,7 @@ class Folding:
         for source in self._parts.sources:
             index, rows = rows_of(source.table)
             tables.append(TermTable(index, source.times(source.table.values, rows), own.negators))
-        return as_stored(add_tables(tables, tokens_of(list(dict.fromkeys(words))), self._n_jobs))
+        return as_stored(add_tables(tables, tokens_of(words), self._n_jobs))
 
 
 Weights = TermTable | Apart | Folding

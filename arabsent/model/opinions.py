@@ -61,7 +61,7 @@ class Opinions:
     def blend(self, strengths: np.ndarray) -> AdditiveModel:
         """The model of all the texts, with each opinion at its strength."""
         prior, first_trend = self._fit.prior, len(strengths) - len(self._trends)
-        heights = len(prior.variance), len(prior.piece_variance), self._fit.dense.shape[1]
+        heights = prior.variance.shape[1], prior.piece_variance.shape[1], self._fit.dense.shape[1]
         terms, pieces, dense = (np.zeros((n, self._classes), np.float32) for n in heights)
         blocks = {"terms": terms, "pieces": pieces, "dense": dense}
         for (block, rows, weights, is_fitted), strength in zip(

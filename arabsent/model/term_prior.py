@@ -1,11 +1,15 @@
 """How far each term's weight may stray from zero, as the kernel that the solver takes."""
 
+from itertools import product
+
 import numpy as np
 from scipy import sparse
 
+from arabsent.compiled import in_threads
 from arabsent.features.counting import inverse_frequency
 from arabsent.features.term_table import TermTable, length_scale
 from arabsent.features.terms import Terms, text_frequency
+from arabsent.model.sparse_kernel import WIDE, add_product, as_block, scale_rows, transposed_product
 
 # Variances beside a word's, chosen by cross-validation on the suite's training rows.
 _CONTEXT_VARIANCE = 0.5
@@ -13,9 +17,7 @@ _PIECE_VARIANCE = 0.25
 _LEAST_LEANING = 0.2
 # With more classes, each has few texts: pieces of words count for more, and leanings are less sure.
 _FEW_CLASSES = 6
-_WEIGHTS_AT_ONCE = 20_000_000  # With many classes, the folds take turns to keep within this.
-_TEXTS_A_CLASS = 40  # With fewer, and few texts in all, the kernel is quicker as a matrix.
-_MOST_MATRIX_TEXTS = 1000
+_WORTH_THREADS_TERMS = 50_000
 
 
 class TermPrior:
@@ -29,7 +31,6 @@ class TermPrior:
         self.terms = terms
         self.word_count = len(terms.words)
         self.scaled = sparse.diags(length_scale(terms.lengths)) @ terms.counts
-        self._transposed = self.scaled.T, terms.pieces.T
         self._shares, self._in_fold = sparse.csr_matrix(shares.T, dtype=np.float32), in_fold
 
         frequency, texts = text_frequency(terms.counts), len(terms.lengths)
@@ -40,24 +41,25 @@ class TermPrior:
         crowding = max(len(shares) / _FEW_CLASSES, 1)
         leanings = [list(map(_leaning, self.class_counts(fold))) for fold in range(len(in_fold))]
         self.variance, self.piece_variance = (
-            (rarity**2 * (np.array(by_fold) + _LEAST_LEANING * crowding**0.8)).T.astype(np.float32)
+            (rarity**2 * (np.array(by_fold) + _LEAST_LEANING * crowding**0.8)).astype(np.float32)
             for rarity, by_fold in zip(rarities, zip(*leanings, strict=True), strict=True)
         )
-        self.variance[self.word_count :] *= _CONTEXT_VARIANCE
+        self.variance[:, self.word_count :] *= _CONTEXT_VARIANCE
         self.piece_variance *= _PIECE_VARIANCE * crowding**0.5
-        is_small = texts < min(_TEXTS_A_CLASS * len(shares), _MOST_MATRIX_TEXTS)
-        self._matrices = self._as_matrices() if is_small else None
 
     def __call__(self, duals: np.ndarray) -> np.ndarray:
         """The scores of the training texts under the weights that these duals stand for."""
-        if self._matrices is not None:
-            return (duals.swapaxes(0, 1) @ self._matrices).swapaxes(0, 1)
-        classes, folds, texts = duals.shape
-        size = classes * (len(self.variance) + len(self.piece_variance))
-        scores, step = np.empty_like(duals), max(1, _WEIGHTS_AT_ONCE // max(size, 1))
-        for some in (slice(first, first + step) for first in range(0, folds, step)):
-            weights = self.with_pieces(*self.weights(duals, some))
-            scores[:, some] = (self.scaled @ weights).T.reshape(classes, -1, texts)
+        scores = np.empty_like(duals)
+
+        def score(part: tuple[slice, int]) -> None:
+            terms, pieces = self._weights(duals[part], part[1])
+            sums = np.zeros((duals.shape[2], terms.shape[1]), dtype=np.float32)
+            add_product(terms, self.terms.pieces, pieces)
+            add_product(sums, self.scaled, terms)
+            scores[part] = sums.T[: len(scores[part])]
+
+        parts = list(product(_blocks(len(duals)), range(duals.shape[1])))
+        list(in_threads(score, parts, None if self.scaled.nnz > _WORTH_THREADS_TERMS else 1))
         return scores
 
     def class_counts(self, fold: int) -> tuple[sparse.csr_matrix, sparse.csr_matrix]:
@@ -66,36 +68,29 @@ class TermPrior:
         by_class = self._shares[rows].T.tocsr() @ self.terms.counts[rows]
         return by_class, by_class[:, : self.word_count] @ self.terms.pieces
 
-    def weights(self, duals: np.ndarray, folds: slice) -> tuple[np.ndarray, np.ndarray]:
-        """The terms' own weights and the pieces', with a column for each class of each fold."""
-        duals = duals[:, folds]
-        columns = np.ascontiguousarray(duals.reshape(-1, duals.shape[2]).T, dtype=np.float32)
-        weights = self._transposed[0] @ columns
-        piece_weights = self._transposed[1] @ weights[: self.word_count]
-        for values, variance in ((weights, self.variance), (piece_weights, self.piece_variance)):
-            values.reshape(len(values), *duals.shape[:2])[:] *= variance[:, None, folds]
-        return weights, piece_weights
-
-    def with_pieces(self, weights: np.ndarray, piece_weights: np.ndarray) -> np.ndarray:
-        """Add each word's pieces to its own weights, in place."""
-        weights[: self.word_count] += self.terms.pieces @ piece_weights
-        return weights
+    def weights(self, duals: np.ndarray, fold: int) -> tuple[np.ndarray, np.ndarray]:
+        """One fold's weights for the terms and for the pieces, with a column for each class."""
+        blocks = (self._weights(duals[some, fold], fold) for some in _blocks(len(duals)))
+        terms, pieces = (np.hstack(each)[:, : len(duals)] for each in zip(*blocks, strict=True))
+        return terms, pieces
 
     def table(self, weights: np.ndarray, piece_weights: np.ndarray) -> TermTable:
         """The table of one fold's weights."""
         keys = np.concatenate([self.terms.keys, self.terms.piece_keys])
-        values = np.vstack([self.with_pieces(weights, piece_weights), piece_weights])
+        values = np.vstack([weights, piece_weights])
+        values[: self.word_count] += self.terms.pieces @ piece_weights
         return TermTable.of_rows(keys, values, self.terms.negators)
 
-    def _as_matrices(self) -> np.ndarray:
-        """(fold, text, text): the kernel written out."""
-        pieces = self.scaled[:, : self.word_count] @ self.terms.pieces
-        features = sparse.hstack([self.scaled, pieces], format="csr")
-        transposed, weighted, matrices = features.T.tocsr(), features.copy(), []
-        for variance in np.vstack([self.variance, self.piece_variance]).T:
-            weighted.data = features.data * variance[features.indices]
-            matrices.append((weighted @ transposed).toarray())
-        return np.array(matrices)
+    def _weights(self, duals: np.ndarray, fold: int) -> tuple[np.ndarray, np.ndarray]:
+        terms = transposed_product(self.scaled, as_block(duals))
+        pieces = transposed_product(self.terms.pieces, terms)
+        scale_rows(terms, self.variance[fold])
+        scale_rows(pieces, self.piece_variance[fold])
+        return terms, pieces
+
+
+def _blocks(classes: int) -> list[slice]:
+    return [slice(first, first + WIDE) for first in range(0, classes, WIDE)]
 
 
 def log_counts(counts: sparse.csr_matrix, smoothing: float) -> sparse.csr_matrix:
