@@ -122,3 +122,8 @@ def in_threads(
     # Work that shares itself out again gets only its thread's part of the cores.
     with ThreadPoolExecutor(threads, initializer=_n_jobs.set, initargs=(cores // threads,)) as pool:
         yield from pool.map(work, items)
+
+
+def side_by_side(*jobs: Callable[[], Any], n_jobs: int | None = None) -> list[Any]:
+    """The results of some unlike jobs, which share the cores."""
+    return list(in_threads(lambda job: job(), jobs, n_jobs))

@@ -61,11 +61,10 @@ def inner_folds(
     fold_of_row = np.full(len(labels), unused)
     fold_of_row[used] = deal(groups[used], labels[used], folds, seed)
     classes = np.unique(labels, return_inverse=True)[1]
-    for label in range(classes.max() + 1):
-        members = classes == label
-        # A class in a single fold could only be missed, which says nothing about the others.
-        if len(np.unique(fold_of_row[members & (fold_of_row != unused)])) < 2:
-            fold_of_row[members] = always_trained
+    is_in_fold = np.zeros((classes.max() + 1, folds), dtype=bool)
+    is_in_fold[classes[used], fold_of_row[used]] = True
+    # A class in a single fold could only be missed, which says nothing about the others.
+    fold_of_row[is_in_fold.sum(axis=1)[classes] < 2] = always_trained
     return [
         (np.flatnonzero((fold_of_row != fold) & (fold_of_row != unused)), tested)
         for fold in range(folds)

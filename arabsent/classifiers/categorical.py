@@ -20,6 +20,7 @@ from arabsent.features.term_table import length_scale
 from arabsent.inputs import as_texts
 from arabsent.labels.encoding import checked_weights, encode_targets
 from arabsent.model.calibration import calibrate
+from arabsent.model.folding import on_trial
 from arabsent.model.solver import Link, solve
 from arabsent.splitting import inner_folds
 from arabsent.text.normalizing import tokenize
@@ -94,7 +95,8 @@ class WithCategories(Wrapper):
         splits = inner_folds(texts, has.argmax(axis=1), _FOLDS, self.random_state)
         for fold, (trained, tested) in enumerate(splits):
             if has[trained].any(axis=0).all():  # Only several labels a text can make this false.
-                scores[tested] = self._scores(fitted(trained), [texts[row] for row in tested])
+                with on_trial():
+                    scores[tested] = self._scores(fitted(trained), [texts[row] for row in tested])
                 held_out[fold, tested] = True
 
         crossed = self._crossed(texts, columns, scores)

@@ -14,6 +14,7 @@ from arabsent.classifiers.wrappers import Wrapper, weighing, weighty_rows
 from arabsent.errors import ArabsentError
 from arabsent.inputs import as_texts
 from arabsent.labels.encoding import encode_labels
+from arabsent.model.folding import on_trial
 from arabsent.splitting import inner_folds
 
 # More rows than this hardly move the best setting, and each is fitted many times over.
@@ -73,7 +74,8 @@ class Tuned(Wrapper):
                 refit=False,
                 error_score="raise",
             )
-            self.best_params_ = search.fit(X, y, **weights).best_params_
+            with on_trial():
+                self.best_params_ = search.fit(X, y, **weights).best_params_
         self.estimator_ = clone(self.estimator).set_params(**self.best_params_)
         self.estimator_.fit(X, y, **weights)
         return self

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arabsent.compiled import in_threads
+from arabsent.compiled import in_threads, kernel
 from arabsent.features.key_index import MISSING, KeyIndex
 from arabsent.features.term_kernel import sum_terms
 from arabsent.features.terms import keys_of_words
@@ -51,9 +51,8 @@ class TermTable:
         """Build a table. Rows that share a key are added."""
         index = KeyIndex()
         rows = index.add(keys)
-        merged = np.empty((len(index), values.shape[1]), dtype=np.float32)
-        for column in range(values.shape[1]):
-            merged[:, column] = np.bincount(rows, values[:, column], len(index))
+        merged = np.zeros((len(index), values.shape[1]), dtype=np.float32)
+        _add_rows(merged, rows, np.ascontiguousarray(values, dtype=np.float32))
         return cls(index, merged, negators)
 
     def sums(self, tokens: Tokens, by_word: bool = False) -> Sums:
@@ -69,6 +68,13 @@ class TermTable:
     def times(self, matrix: np.ndarray) -> "TermTable":
         """The table whose sums are this one's times the matrix."""
         return TermTable(self.index, self.values @ matrix.astype(np.float32), self.negators)
+
+
+@kernel
+def _add_rows(sums: np.ndarray, rows: np.ndarray, values: np.ndarray) -> None:
+    for number in range(len(rows)):
+        for column in range(values.shape[1]):
+            sums[rows[number], column] += values[number, column]
 
 
 def add_tables(tables: Sequence[TermTable], words: Tokens, n_jobs: int | None = None) -> TermTable:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arabsent.compiled import side_by_side
 from arabsent.features.key_index import KeyIndex
 from arabsent.features.term_table import TermTable
 from arabsent.features.terms import Terms, count_terms, keys_of_words, text_frequency
@@ -39,7 +40,6 @@ _HELD_OUT_TEXTS, _HELD_OUT_A_CLASS = 3500, 100
 _MOST_FOREIGN = 0.1  # If more of the training texts look foreign, that language is the user's.
 _NEVER_FOREIGN = -30.0
 _MOST_FOLDED_CLASSES = 20  # With more, the one table would outgrow those that it is made of.
-_SLOW_FIT_TEXTS = 3000  # From here on, folding everything at once adds little to the wait.
 
 
 class Lessons(NamedTuple):
@@ -83,12 +83,15 @@ def fit_scorer(
         map_tokens(lambda tokens: tokens.shortened(MAX_LEARNT_LETTERS), texts, characters, n_jobs)
     )
     negator_keys = knowledge.scores.negators if knowledge else shipped_negators()
-    terms = count_terms(chunks, negator_keys, min_count=1 if len(texts) < _FEW_TEXTS else 2)
-    sources = _sources(chunks, vectors, knowledge)
+    terms, sources, groups = side_by_side(
+        lambda: count_terms(chunks, negator_keys, min_count=1 if len(texts) < _FEW_TEXTS else 2),
+        lambda: _sources(chunks, vectors, knowledge),
+        lambda: duplicate_groups(texts),
+        n_jobs=n_jobs if len(chunks) > 1 else 1,
+    )
 
     # For counting and for dealing folds, having none of several labels is one more class.
     shares = np.vstack([targets, targets.sum(axis=0) == 0]) if link.several else targets
-    groups = duplicate_groups(texts)
     held_out = _held_out_folds(groups, shares, seed)
     in_fold = np.vstack([np.ones(len(texts), dtype=bool), ~held_out])
     shares = shares * lessons.weights / lessons.weights.mean()
@@ -157,15 +160,14 @@ def _table(
     if vectors is None:
         return as_stored(own)
     sources = [Source(vectors, widened(model.source_weights[0]))]
-    words = [IndexedWords.of(terms.words), IndexedWords(vectors.words, vectors.table.index)]
     if knowledge:
         sources.append(Source(knowledge.scores, widened(model.source_weights[1])))
         sources[-1].weights[-1, -1] = knows_foreign
-        words.append(knowledge.words)
     if len(model.bias) > _MOST_FOLDED_CLASSES:
         return Apart(as_stored(own), sources)
-    folding = Folding(Apart(own, sources), words, n_jobs)
-    return folding.whole() if len(terms.lengths) >= _SLOW_FIT_TEXTS else folding
+    known = knowledge.words if knowledge else IndexedWords(vectors.words, vectors.table.index)
+    folding = Folding(Apart(own, sources), [IndexedWords.of(terms.words), known], n_jobs)
+    return folding.after_fit(len(terms.lengths))
 
 
 def _sources(

@@ -5,15 +5,16 @@ it, and a model of many classes never does.
 """
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from arabsent.archive.checks import checked_array
-from arabsent.compiled import kernel
+from arabsent.compiled import in_threads, kernel
 from arabsent.features.key_index import MISSING, KeyIndex, key_gaps
 from arabsent.features.ngram_kernel import NONE, ngrams
 from arabsent.features.term_kernel import KEPT_BITS, PIECES
@@ -26,7 +27,19 @@ _WEIGHT_STEP = 1 / 128  # Finer weights change no accuracy, and pack worse.
 # Folding for the texts at hand has cost as much as folding everything once it has met this many.
 _WORTH_FOLDING_CELLS = 1_000_000
 _CELLS_A_CALL = 1000  # What a call costs, however short its text.
+_SLOW_FIT_TEXTS = 3000  # From here on, folding everything at once adds little to the wait.
 _FOLDING = threading.Lock()
+_on_trial = ContextVar("on_trial", default=False)
+
+
+@contextmanager
+def on_trial() -> Iterator[None]:
+    """Models that are fitted in this block will score a few held-out texts and be dropped."""
+    token = _on_trial.set(True)
+    try:
+        yield
+    finally:
+        _on_trial.reset(token)
 
 
 class IndexedWords(NamedTuple):
@@ -106,11 +119,15 @@ class Folding:
             table = self._made[texts] = self._at_hand(tokens)
         return table.sums(tokens, by_word)
 
+    def after_fit(self, texts: int) -> "Weights":
+        """The weights for a model that was just fitted on so many texts."""
+        return self if texts < _SLOW_FIT_TEXTS or _on_trial.get() else self.whole()
+
     def whole(self) -> TermTable:
         """The table for any text."""
         with _FOLDING:
             if self._whole is None:
-                words = list(chain.from_iterable(each.spellings for each in self._words))
+                words = [word for each in self._words for word in each.spellings]
                 self._whole = self._fold(None, words)
                 self._made.clear()
         return self._whole
@@ -137,12 +154,15 @@ class Folding:
             rows = table.index.find(keys)
             return KeyIndex(keys[rows != MISSING]), rows[rows != MISSING]
 
+        def weighed(source: Source) -> TermTable:
+            index, rows = rows_of(source.table)
+            return TermTable(index, source.times(source.table.values, rows), own.negators)
+
         own = self._parts.own
         index, rows = rows_of(own)
-        tables = [TermTable(index, own.values[rows], own.negators)]
-        for source in self._parts.sources:
-            index, rows = rows_of(source.table)
-            tables.append(TermTable(index, source.times(source.table.values, rows), own.negators))
+        n_jobs = self._n_jobs if keys is None else 1
+        weighed_tables = in_threads(weighed, self._parts.sources, n_jobs)
+        tables = [TermTable(index, own.values[rows], own.negators), *weighed_tables]
         return as_stored(add_tables(tables, tokens_of(words), self._n_jobs))
 
 

@@ -3,11 +3,13 @@
 import os
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
 from arabsent import archive
+from arabsent.compiled import side_by_side
 from arabsent.features.key_index import MISSING, KeyIndex, key_gaps
 from arabsent.features.term_table import TermTable
 from arabsent.features.vectors import SubwordVectors, read_vectors
@@ -36,8 +38,10 @@ class Knowledge:
 
     @cached_property
     def words(self) -> IndexedWords:
-        """The words that have scores of their own."""
-        return IndexedWords.of(self.scored_words)
+        """The words that have scores or a vector of their own."""
+        vectors = self.vectors
+        rows = self.scores.index.find(vectors.table.index.keys[: len(vectors.words)])
+        return IndexedWords.of([*self.scored_words, *compress(vectors.words, rows == MISSING)])
 
     def held_out_scores(self, tokens: Tokens) -> np.ndarray:
         """The texts' scores, as they would be had the pooled models never seen these texts.
@@ -80,10 +84,10 @@ def seen_rows(texts: Texts) -> np.ndarray:
 
 @lru_cache(maxsize=2)
 def _read(path: Path, _modified: int) -> Knowledge:
-    content = archive.read(path)
+    content, vectors = side_by_side(lambda: archive.read(path), lambda: read_vectors(path.parent))
     scores = content["scores"].T * np.float32(SCORE_STEP)
     return Knowledge(
-        read_vectors(path.parent),
+        vectors,
         TermTable(KeyIndex(np.cumsum(content["key_gaps"])), scores, KeyIndex(content["negators"])),
         content["words"].split("\n"),
         tuple(content["foreign_bias"]),

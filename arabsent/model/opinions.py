@@ -85,7 +85,7 @@ class Opinions:
             yield PartWeights("dense", rows, dense[rows], True)
 
         del terms, pieces  # With many classes, they are large.
-        term_counts, piece_counts = fit.prior.class_counts(fold)
+        term_counts, piece_counts = fit.prior.class_counts[fold]
         terms = self._bayes(term_counts, _BAYES_TERM_SCALE)
         yield PartWeights("terms", words, terms[words], False)
         yield PartWeights("terms", contexts, terms[contexts], False)

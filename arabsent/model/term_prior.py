@@ -31,7 +31,9 @@ class TermPrior:
         self.terms = terms
         self.word_count = len(terms.words)
         self.scaled = sparse.diags(length_scale(terms.lengths)) @ terms.counts
-        self._shares, self._in_fold = sparse.csr_matrix(shares.T, dtype=np.float32), in_fold
+        self._n_jobs = None if terms.counts.nnz > _WORTH_THREADS_TERMS else 1
+        counted = in_threads(lambda is_in: self._count(shares * is_in), list(in_fold), self._n_jobs)
+        self.class_counts = list(counted)
 
         frequency, texts = text_frequency(terms.counts), len(terms.lengths)
         rarities = [
@@ -39,7 +41,7 @@ class TermPrior:
             for each in (frequency, terms.pieces.T @ frequency[: self.word_count])
         ]
         crowding = max(len(shares) / _FEW_CLASSES, 1)
-        leanings = [list(map(_leaning, self.class_counts(fold))) for fold in range(len(in_fold))]
+        leanings = [list(map(_leaning, counts)) for counts in self.class_counts]
         self.variance, self.piece_variance = (
             (rarity**2 * (np.array(by_fold) + _LEAST_LEANING * crowding**0.8)).astype(np.float32)
             for rarity, by_fold in zip(rarities, zip(*leanings, strict=True), strict=True)
@@ -59,14 +61,8 @@ class TermPrior:
             scores[part] = sums.T[: len(scores[part])]
 
         parts = list(product(_blocks(len(duals)), range(duals.shape[1])))
-        list(in_threads(score, parts, None if self.scaled.nnz > _WORTH_THREADS_TERMS else 1))
+        list(in_threads(score, parts, self._n_jobs))
         return scores
-
-    def class_counts(self, fold: int) -> tuple[sparse.csr_matrix, sparse.csr_matrix]:
-        """(class, term) and (class, piece): the counts in a fold's training texts."""
-        rows = np.flatnonzero(self._in_fold[fold])
-        by_class = self._shares[rows].T.tocsr() @ self.terms.counts[rows]
-        return by_class, by_class[:, : self.word_count] @ self.terms.pieces
 
     def weights(self, duals: np.ndarray, fold: int) -> tuple[np.ndarray, np.ndarray]:
         """One fold's weights for the terms and for the pieces, with a column for each class."""
@@ -80,6 +76,11 @@ class TermPrior:
         values = np.vstack([weights, piece_weights])
         values[: self.word_count] += self.terms.pieces @ piece_weights
         return TermTable.of_rows(keys, values, self.terms.negators)
+
+    def _count(self, shares: np.ndarray) -> tuple[sparse.csr_matrix, sparse.csr_matrix]:
+        """(class, term) and (class, piece): the counts in a fold's training texts."""
+        by_class = sparse.csr_matrix(shares, dtype=np.float32) @ self.terms.counts
+        return by_class, by_class[:, : self.word_count] @ self.terms.pieces
 
     def _weights(self, duals: np.ndarray, fold: int) -> tuple[np.ndarray, np.ndarray]:
         terms = transposed_product(self.scaled, as_block(duals))

@@ -14,6 +14,7 @@ from arabsent.asking import Answers
 from arabsent.classifiers.deciding import last_step
 from arabsent.errors import ArabsentError, Notice, Remark, first_line
 from arabsent.model.classifier import ArabicClassifier
+from arabsent.model.folding import on_trial
 from arabsent.text.normalizing import normalize
 
 
@@ -78,9 +79,10 @@ def fit_and_test(
     """Fit a classifier on the training rows, and ask it about the test rows."""
     with _collected_warnings() as warned:
         classifier, started = clone(classifier), _start_clock()
-        classifier.fit(training, labels)
+        with on_trial():
+            classifier.fit(training, labels)
         fit_seconds = time.perf_counter() - started
-        # Fresh from a small fit, the default classifier makes its table for the texts at hand. A
+        # On trial, the default classifier makes its table for the texts at hand. A
         # saved one has it ready, so that is no part of its speed either.
         makes_table = isinstance(last_step(classifier), ArabicClassifier)
         Answers.of(classifier, testing if makes_table else testing[:1])

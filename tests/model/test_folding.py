@@ -8,7 +8,7 @@ import pytest
 import arabsent
 from arabsent import ArabicClassifier, ArabsentError, archive
 from arabsent.features.term_table import TermTable
-from arabsent.model.folding import Apart, Folding
+from arabsent.model.folding import Apart, Folding, on_trial
 from arabsent.text.normalizing import tokenize
 from tests.released.probes import PROBES
 
@@ -28,6 +28,15 @@ def test_folding_for_the_texts_at_hand_gives_what_the_whole_table_does(example_r
     tokens = tokenize(example_rows[0], model.scorer_.characters)
     folded, apart = folding.sums(tokens).values, folding._parts.sums(tokens).values
     assert np.isclose(folded, apart, atol=0.05).mean() > 0.95  # Now and then two keys collide.
+
+
+def test_a_large_fit_folds_at_once_unless_it_is_on_trial(example_rows, monkeypatch):
+    monkeypatch.setattr("arabsent.model.folding._SLOW_FIT_TEXTS", 10)
+    with on_trial():
+        tried = ArabicClassifier(knowledge="vectors").fit(*example_rows)
+    kept = ArabicClassifier(knowledge="vectors").fit(*example_rows)
+    assert isinstance(tried.scorer_.table, Folding) and isinstance(kept.scorer_.table, TermTable)
+    assert (tried.predict_proba(PROBES) == kept.predict_proba(PROBES)).all()
 
 
 def test_many_classes_keep_their_tables_apart(example_rows, tmp_path):
