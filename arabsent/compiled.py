@@ -78,6 +78,11 @@ def thread_limit(n_jobs: int | None) -> Iterator[None]:
         _n_jobs.reset(token)
 
 
+def one_blas_thread() -> Any:
+    """A block in which NumPy multiplies on one thread, as its rounding changes with their count."""
+    return _libraries().limit(limits=1, user_api="blas")
+
+
 @contextmanager
 def garbage_left_alone() -> Iterator[None]:
     """For making many small objects that all stay: Python would search them again and again."""

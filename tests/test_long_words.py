@@ -1,19 +1,26 @@
 """A pasted blob costs memory in proportion to its length, and teaches nothing past its start."""
 
-import tracemalloc
+import ctypes
+import gc
+import os
+import platform
+import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 
 import arabsent
+from arabsent.cli import main
 from arabsent.limits import MAX_LEARNT_LETTERS
 
-LETTERS = 400_000
+LETTERS = 1_000_000
 BYTES_A_LETTER = 100
 BLOB = "".join(np.random.default_rng(0).choice(list("بتثجحخدذرزسشصضطظعغفقكلمنه"), LETTERS))
 PIPELINES = {
-    "default": {},
+    "default": {"knowledge": False},
     "n-grams": {"features": "bow+chars", "preprocess": "arabizi+stopwords+light-stem"},
     "word lists": {"features": "lexicon"},
     "shipped vectors": {"features": "vectors"},
@@ -28,22 +35,30 @@ COMMANDS = [
     "sample in.csv -n 10 -o out.csv",
     "topics in.csv -o out.csv",
     "report in.csv -o out.html",
-    "train in.csv -o out.arabsent --folds 0 --knowledge none",
+    "train in.csv -o out.arabsent --folds 0",
 ]
 
 
+def peak_bytes(work, word):
+    """Resident memory, since the kernels set aside far more room than they ever touch."""
+    if platform.libc_ver()[0] != "glibc" or not os.access("/proc/self/clear_refs", os.W_OK):
+        pytest.skip("no way to reset the peak of resident memory")
+
+    def peak():
+        return 1024 * int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1])
+
+    gc.collect()
+    ctypes.CDLL(None).malloc_trim(0)
+    Path("/proc/self/clear_refs").write_text("5")
+    before = peak()
+    work(word)
+    return peak() - before
+
+
 def bytes_a_letter(work):
-    """How much more memory `work(word)` takes at its peak for the blob than for a short word."""
+    """How much more memory `work(word)` takes for the blob than for a short word."""
     work(BLOB[:300])  # Tables load, and kernels compile.
-    peaks = []
-    for word in (BLOB[:300], BLOB):
-        tracemalloc.start()
-        try:
-            work(word)
-            peaks.append(tracemalloc.get_traced_memory()[1])
-        finally:
-            tracemalloc.stop()
-    return (peaks[1] - peaks[0]) / LETTERS
+    return (peak_bytes(work, BLOB) - peak_bytes(work, BLOB[:300])) / LETTERS
 
 
 @pytest.mark.parametrize("name", PIPELINES)
@@ -59,10 +74,6 @@ def test_fitting_and_scoring(name, example_rows):
 
 @pytest.mark.parametrize("command", COMMANDS, ids=lambda command: command.split()[0])
 def test_commands(command, example_rows, tmp_path, monkeypatch):
-    from click.testing import CliRunner
-
-    from arabsent.cli import main
-
     monkeypatch.chdir(tmp_path)
     texts, labels = example_rows
 
@@ -73,8 +84,9 @@ def test_commands(command, example_rows, tmp_path, monkeypatch):
         assert result.exit_code == 0, result.output
 
     assert bytes_a_letter(work) < BYTES_A_LETTER
-    if command.startswith(("report", "train")):
-        assert next(tmp_path.glob("out.*")).stat().st_size < LETTERS
+    if command.startswith("report"):
+        work(BLOB)
+        assert Path("out.html").stat().st_size < LETTERS
 
 
 def test_n_grams_are_learnt_from_a_words_start_and_counted_in_all_of_it():

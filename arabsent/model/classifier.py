@@ -11,7 +11,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
-from arabsent.compiled import thread_limit
+from arabsent.compiled import one_blas_thread, thread_limit
 from arabsent.errors import ArabsentError, Setting
 from arabsent.inputs import Texts, as_texts
 from arabsent.labels.encoding import (
@@ -125,7 +125,7 @@ class ArabicClassifier(PlainClassifier, ClassifierMixin, TextEstimator):
         # Numbers may be a scale though the user did not say so. The held-out folds tell.
         ratings = checked_ratings(labels, self.ordered) if self.ordered else ratings_of(labels)
         lessons = [texts[row] for row in used], targets, weights[used], self._favour(labels)
-        with thread_limit(self.n_jobs):
+        with thread_limit(self.n_jobs), one_blas_thread():
             scorer, words = fit_scorer(
                 Lessons(*lessons, several, None if several else ratings, bool(self.ordered)),
                 *self._pretrained(),

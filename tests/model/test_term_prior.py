@@ -20,7 +20,9 @@ def test_the_kernel_is_the_product_of_the_weighted_features(example_rows, classe
     pieces = prior.scaled[:, : prior.word_count] @ terms.pieces
     features = sparse.hstack([prior.scaled, pieces]).toarray()
     for fold in range(3):
-        weights = duals[:, fold] @ features * np.r_[prior.variance[fold], prior.piece_variance[fold]]
+        weights = (
+            duals[:, fold] @ features * np.r_[prior.variance[fold], prior.piece_variance[fold]]
+        )
         assert np.allclose(np.vstack(prior.weights(duals, fold)).T, weights, atol=1e-3)
         assert np.allclose(prior(duals)[:, fold], weights @ features.T, atol=1e-2)
 
