@@ -1,7 +1,7 @@
 """Logistic regression on very many sparse features and a few dense ones, for many folds at once.
 
 The sparse features enter only through their kernel, so the unknowns are one number for each text
-and class. Folds are extra columns of the same matrix products, which makes them nearly free.
+and class. All folds take their steps together, as extra columns of the same arrays.
 Arrays are laid out as (class, fold, text).
 """
 
