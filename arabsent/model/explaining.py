@@ -9,9 +9,9 @@ from arabsent.features.key_index import MISSING, KeyIndex
 from arabsent.features.ngram_kernel import NONE, ngrams
 from arabsent.features.term_table import length_scale
 from arabsent.model.scorer import TextScorer
-from arabsent.text.characters import CharacterTables
-from arabsent.text.normalizing import Tokens, decode, tokens_of
-from arabsent.text.spans import RawTexts, Spans
+from arabsent.text.characters import MARK
+from arabsent.text.normalizing import Tokens, tokens_of
+from arabsent.text.spans import RawTexts, Spans, quoted
 
 Weighted = list[tuple[str, float]]
 
@@ -19,35 +19,43 @@ _ROW_STEP = np.uint64(0xC2B2AE3D27D4EB4F)
 
 
 def explain(
-    scorer: TextScorer, texts: list[str], tokens: Tokens, contrasts: np.ndarray, top: int | None
+    scorer: TextScorer, raw: RawTexts, tokens: Tokens, contrasts: np.ndarray, top: int | None
 ) -> list[Weighted]:
     """Each text's words as they were typed, by their pushes times the text's row of `contrasts`."""
     words = ngrams(tokens, (1, 1), NONE, with_spans=True)
-    rows = np.repeat(np.arange(len(texts)), np.diff(words.bounds))
+    rows = np.repeat(np.arange(len(tokens.ends)), np.diff(words.bounds))
     index = KeyIndex()
     numbers = index.add(_in_rows(words.keys, rows))
     most = len(index) if top is None else max(top, 0)
     pushes = scorer.pushes_along(tokens, contrasts)
     kept, totals = _strongest_words(numbers, words.bounds, pushes, most)
 
-    raw, normalised = RawTexts(texts), decode(tokens.cells)
-    typed = _first_typed(raw, raw.pieces, index, scorer.characters)[numbers[kept]]
-    if scorer.characters.featuriser > 1:  # The first one's explanations stay as they were released.
-        lacking = np.flatnonzero(typed[:, 0] == MISSING)
-        is_word = [normalised[a:b].isalnum() for a, b in words.spans[kept[lacking]].tolist()]
-        for runs in raw.runs(rows[kept[lacking[is_word]]]):
-            lacking = np.flatnonzero(typed[:, 0] == MISSING)
-            found = _first_typed(raw, runs, index, scorer.characters)
-            typed[lacking] = found[numbers[kept[lacking]]]
+    is_word = tokens.cells[words.spans[kept, 0]] & MARK != 0
+    typed = _as_typed(raw, index, numbers[kept], np.where(is_word, rows[kept], MISSING))
 
-    whole = raw.whole + normalised  # A token that was not found is quoted in its normal form.
-    spans = np.where(typed == MISSING, words.spans[kept] + len(raw.whole), typed)
-    pairs = [
-        (whole[start:end], total)
-        for start, end, total in zip(*spans.T.tolist(), totals.tolist(), strict=True)
-    ]
-    bounds = np.searchsorted(rows[kept], np.arange(len(texts) + 1)).tolist()
+    # A token that was not found is quoted in its normal form.
+    whole = np.concatenate([raw.codes.view(np.int32), tokens.cells])
+    starts, ends = np.where(typed == MISSING, words.spans[kept] + len(raw.codes), typed).T.copy()
+    pairs = list(zip(quoted(whole, starts, ends), totals.tolist(), strict=True))
+    bounds = np.searchsorted(rows[kept], np.arange(len(tokens.ends) + 1)).tolist()
     return [pairs[first:end] for first, end in pairwise(bounds)]
+
+
+def _as_typed(raw: RawTexts, words: KeyIndex, wanted: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """Where each wanted word was first typed. `rows` has the text of those that may be disguised."""
+    pieces = raw.pieces
+    found = words.find(_in_rows(ngrams(raw.plain, (1, 1), NONE).keys, pieces.rows))
+    odd = np.flatnonzero(found == MISSING)
+    found[odd] = _read_as(raw, pieces.take(odd), words)
+    typed = _first_typed(pieces, found, len(words), wanted)
+    if raw.is_first_featuriser:
+        return typed
+    # A disguised word starts and ends with a piece that is no word, or is too short to tell.
+    parts = pieces.take((found == MISSING) | (pieces.ends - pieces.starts == 1))
+    for runs in raw.runs(parts.take(np.isin(parts.rows, rows[typed[:, 0] == MISSING]))):
+        lacking = np.flatnonzero(typed[:, 0] == MISSING)
+        typed[lacking] = _first_typed(runs, _read_as(raw, runs, words), len(words), wanted[lacking])
+    return typed
 
 
 def _in_rows(keys: np.ndarray, rows: np.ndarray) -> np.ndarray:
@@ -76,16 +84,19 @@ def _strongest_words(
     return firsts[kept[:size]], totals[kept[:size]]
 
 
-def _first_typed(
-    raw: RawTexts, spans: Spans, words: KeyIndex, tables: CharacterTables
-) -> np.ndarray:
-    """For each word, where the first of the spans that is read as it starts and ends."""
-    read = ngrams(raw.normalised(spans, tables), (1, 1), NONE)
+def _read_as(raw: RawTexts, spans: Spans, words: KeyIndex) -> np.ndarray:
+    """The word of its text that each span is read as, or `MISSING`."""
+    read, found = ngrams(raw.normalised(spans), (1, 1), NONE), np.full(len(spans.rows), MISSING)
     single = np.flatnonzero(np.diff(read.bounds) == 1)
-    found = words.find(_in_rows(read.keys[read.bounds[single]], spans.rows[single]))
-    firsts = np.full(len(words) + 1, len(spans.rows))  # The last is for spans that match nothing.
-    np.minimum.at(firsts, found, single)
-    places = [np.append(column, MISSING)[firsts[:-1]] for column in (spans.starts, spans.ends)]
+    found[single] = words.find(_in_rows(read.keys[read.bounds[single]], spans.rows[single]))
+    return found
+
+
+def _first_typed(spans: Spans, found: np.ndarray, count: int, wanted: np.ndarray) -> np.ndarray:
+    """Where the first span that was `found` to be each wanted word starts and ends."""
+    firsts = np.full(count + 1, len(found))  # The last is for spans that match nothing.
+    np.minimum.at(firsts, found, np.arange(len(found)))
+    places = [np.append(column, MISSING)[firsts[wanted]] for column in (spans.starts, spans.ends)]
     return np.column_stack(places)
 
 

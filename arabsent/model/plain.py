@@ -19,7 +19,8 @@ from arabsent.labels.encoding import (
 from arabsent.model.explaining import Weighted, explain
 from arabsent.model.ready import ReadyScorer
 from arabsent.model.scorer import Scorer, TextScorer
-from arabsent.text.normalizing import Tokens, chunks_of, has_text, map_tokens, tokenize
+from arabsent.text.normalizing import Tokens, chunks_of, code_points, has_text, map_tokens, tokenize_codes
+from arabsent.text.spans import RawTexts
 
 
 class PlainClassifier:
@@ -107,14 +108,15 @@ class PlainClassifier:
         asked = None if towards is None else self._places(towards, len(texts))
 
         def explain_part(part: slice) -> list[Weighted]:
-            tokens = tokenize(texts[part], scorer.characters)
+            codes = code_points(texts[part])
+            tokens = tokenize_codes(*codes, scorer.characters)
             chosen = self.choose(scorer.probabilities(tokens)) if asked is None else asked[part]
             if chosen.ndim == 1:
                 contrasts = self._contrasts()[chosen]
             else:  # Towards all of a text's labels, or against every label if it has none.
                 has_any = chosen.any(axis=1, keepdims=True)
                 contrasts = np.where(has_any, chosen, -1 / chosen.shape[1])
-            return explain(scorer, texts[part], tokens, contrasts, top)
+            return explain(scorer, RawTexts(*codes, scorer.characters), tokens, contrasts, top)
 
         parts = in_threads(explain_part, chunks_of(lengths), self.n_jobs)
         return [words for part in parts for words in part]

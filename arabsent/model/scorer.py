@@ -59,16 +59,13 @@ class Scorer:
 
     def pushes(self, tokens: Tokens) -> np.ndarray:
         """Words by classes. A pair's weight is shared between its two words."""
-        return self._pushes(tokens)[0]
+        sums, lengths, _ = self.table.sums(tokens, by_word=True)
+        return sums[:, :-1] * np.repeat(length_scale(lengths), lengths)[:, None]
 
     def pushes_along(self, tokens: Tokens, contrasts: np.ndarray) -> np.ndarray:
         """One number for each word."""
-        pushes, lengths = self._pushes(tokens)
-        return (pushes * np.repeat(contrasts, lengths, axis=0)).sum(axis=1)
-
-    def _pushes(self, tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
         sums, lengths, _ = self.table.sums(tokens, by_word=True)
-        return sums[:, :-1] * np.repeat(length_scale(lengths), lengths)[:, None], lengths
+        return _along(sums, lengths, length_scale(lengths), contrasts)
 
     def export_state(self) -> dict[str, Any]:
         """The weights were rounded to half precision when they were fitted, so nothing is lost."""
@@ -97,6 +94,19 @@ class Scorer:
             favour,
             bool(state.get("several")),
         )
+
+
+@kernel
+def _along(
+    sums: np.ndarray, lengths: np.ndarray, scales: np.ndarray, contrasts: np.ndarray
+) -> np.ndarray:
+    pushes, first = np.zeros(len(sums)), 0
+    for text in range(len(lengths)):
+        for word in range(first, first + lengths[text]):
+            for column in range(contrasts.shape[1]):
+                pushes[word] += sums[word, column] * scales[text] * contrasts[text, column]
+        first += lengths[text]
+    return pushes
 
 
 @kernel

@@ -6,14 +6,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arabsent.text.characters import CharacterTables
+from arabsent.compiled import inlined, kernel
+from arabsent.text import characters as ch
+from arabsent.text.characters import CODE, SPACE, CharacterTables
 from arabsent.text.known_words import LONGEST_WORD
-from arabsent.text.normalizing import Tokens, code_points, tokenize_codes
+from arabsent.text.normalizing import Tokens, decode, tokenize_codes
+from arabsent.text.normalizing_kernel import NEWLINE
+from arabsent.text.written import lines_of
 
 # What the normaliser sees through inside a word: accents, diacritics, invisible marks and `$`.
 _INNER_MARKS = ((0x300, 0x36F), (0x64B, 0x65F), (0x670, 0x670), (0x200B, 0x200F), (0x24, 0x24))
 _LONGEST_SPAN = 4 * LONGEST_WORD
 _MOST_STARS = 12
+_APOSTROPHE, _STAR = map(ord, "'*")
+_NO_LETTER = 0x10FFFF
 _PIECES_AT_A_TIME = 20_000  # Bounds the memory that a very long text's runs take.
 
 
@@ -30,23 +36,22 @@ class Spans(NamedTuple):
 
 
 class RawTexts:
-    """Texts as they were typed, and their `pieces`: the runs of letters that may be words."""
+    """Texts as they were typed, and their `pieces`: the runs of letters that may be words.
 
-    def __init__(self, texts: list[str]) -> None:
-        self.whole = "\n".join(["", *texts, ""])
-        self._codes = codes = code_points([self.whole])[0]
-        is_letter, is_inside = _kinds()
-        inside = is_inside.take(codes)
-        marks = np.flatnonzero(codes == ord("'"))
-        inside[marks] = is_letter[codes[marks - 1]] & is_letter[codes[marks + 1]]
-        starts, ends = (np.flatnonzero(inside[1:] != inside[:-1]) + 1).reshape(-1, 2).T
-        text_ends = np.cumsum([0, *map(len, texts)]) + np.arange(len(texts) + 1)
-        rows = np.repeat(np.arange(len(texts)), np.diff(np.searchsorted(starts, text_ends)))
-        self.pieces = Spans(rows, starts, ends)
+    `plain` is one line with a word for each piece: its characters, each folded on its own. That is
+    how most pieces are normalised, and far quicker to find.
+    """
 
-    def runs(self, rows: np.ndarray) -> Iterator[Spans]:
-        """Neighbouring pieces of some texts together, and with their stars: ح.مار, or حم**."""
-        pieces = self.pieces.take(np.isin(self.pieces.rows, rows))
+    def __init__(self, codes: np.ndarray, lengths: np.ndarray, tables: CharacterTables) -> None:
+        self.codes, self._tables = codes, tables
+        self._text_ends = np.cumsum(lengths)
+        self.is_first_featuriser = tables.featuriser == 1  # Its quotes stay as they were released.
+        *pieces, cells = _cut(codes, lengths, *_kinds(), tables.cells, not self.is_first_featuriser)
+        self.pieces = Spans(*pieces)
+        self.plain = Tokens(cells, np.array([len(cells) - 1]), np.ones(1, bool))
+
+    def runs(self, pieces: Spans) -> Iterator[Spans]:
+        """Neighbours among some pieces together, and with their stars: ح.مار, or حم**."""
         for first in range(0, len(pieces.rows), _PIECES_AT_A_TIME):
             yield self._runs(pieces.take(slice(first, first + _PIECES_AT_A_TIME + LONGEST_WORD)))
 
@@ -58,19 +63,71 @@ class RawTexts:
         runs = runs.take(
             (runs.rows == pieces.rows[last]) & (runs.ends - runs.starts <= _LONGEST_SPAN)
         )
-        starred = runs.ends.copy()
+        starred, limits = runs.ends.copy(), self._text_ends[runs.rows]
         for _ in range(_MOST_STARS):
-            starred += self._codes[starred] == ord("*")
+            starred += (self.codes.take(starred, mode="clip") == _STAR) & (starred < limits)
         both = Spans(runs.rows.repeat(2), runs.starts.repeat(2), np.c_[runs.ends, starred].ravel())
         return both.take(np.c_[np.ones(len(starred), bool), starred > runs.ends].ravel())
 
-    def normalised(self, spans: Spans, tables: CharacterTables) -> Tokens:
+    def normalised(self, spans: Spans) -> Tokens:
         """Each span, normalised on its own."""
         lengths = spans.ends - spans.starts
         shifts = np.repeat(spans.ends - np.cumsum(lengths), lengths)
-        codes = self._codes.take(shifts + np.arange(len(shifts)))
+        codes = self.codes.take(shifts + np.arange(len(shifts)))
         codes.flags.writeable = False  # As a text's are, so that the kernel is compiled once.
-        return tokenize_codes(codes, lengths, tables)
+        return tokenize_codes(codes, lengths, self._tables)
+
+
+def quoted(cells: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> list[str]:
+    """Stretches of cells as strings. A line break inside one becomes a space."""
+    lines = lines_of(np.where(cells == NEWLINE, np.int32(SPACE), cells), starts, ends - starts)
+    return decode(lines).split("\n")[:-1]
+
+
+@kernel
+def _cut(
+    codes: np.ndarray,
+    lengths: np.ndarray,
+    is_letter: np.ndarray,
+    is_inside: np.ndarray,
+    cells: np.ndarray,
+    with_marks: bool,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The pieces, and their plain line. A mark that is read as another, such as ؟, may be one."""
+    rows, starts, ends = np.empty((3, len(codes) + 1), np.int64)
+    plain = np.empty(2 * len(codes) + 2, np.int32)
+    count = size = end = 0
+    for row in range(len(lengths)):
+        position = first = end
+        end += lengths[row]
+        while position < end:
+            start = position
+            while position < end:
+                code = codes[np.uint64(position)]
+                if not is_inside[code] and not (
+                    code == _APOSTROPHE
+                    and first < position < end - 1
+                    and is_letter[codes[position - 1]] & is_letter[codes[position + 1]]
+                ):
+                    break
+                plain[np.uint64(size)] = cell = _plain_cell(code, cells)
+                size, position = size + (cell != ch.DROPPED), position + 1
+            if position == start:
+                plain[size] = cell = _plain_cell(codes[position], cells)
+                position += 1
+                if not (with_marks and cell & ch.PUNCTUATION and cell & CODE != codes[start]):
+                    continue
+                size += 1
+            rows[count], starts[count], ends[count], plain[size] = row, start, position, SPACE
+            count, size = count + 1, size + 1
+    plain[max(size - 1, 0)] = NEWLINE
+    return rows[:count], starts[:count], ends[:count], plain[: max(size, 1)]
+
+
+@inlined
+def _plain_cell(code: int, cells: np.ndarray) -> int:
+    cell = cells[code] if code < ch.TABLE_SIZE else ch.EXPANDS
+    return _NO_LETTER if cell & (ch.EXPANDS | ch.COMBINES) or cell == SPACE else cell
 
 
 @cache

@@ -202,6 +202,12 @@ def test_explanations_name_words_as_written(model):
     assert {word for word, _ in words} == {"وصل", "الطلب", "والخدمة", "مُمتااازة"}
 
 
+def test_explanations_quote_marks_and_first_spellings_as_typed(model):
+    texts = ["«أَكل» طيييب، اكل طيب؟", "", "حم\nار*", "*"]
+    quotes = [{word for word, _ in words} for words in model.explain(texts, top=None)]
+    assert quotes == [{"«", "أَكل", "طيييب", "،", "؟"}, set(), {"حم ار", "*"}, {"*"}]
+
+
 def test_pushes_add_up_to_the_log_odds():
     model = ArabicClassifier(knowledge=False, class_weight=None).fit(*noisy_rows(500, 0))
     texts = noisy_rows(20, 1)[0]
