@@ -12,6 +12,7 @@ from arabsent.inputs import Texts, as_texts, measured_texts
 from arabsent.text.characters import CODE, SPACE, CharacterTables, Steps, character_tables
 from arabsent.text.known_words import known_words
 from arabsent.text.normalizing_kernel import GROWTH, NEWLINE, SLACK, normalize_codes
+from arabsent.text.packed import Packed
 
 Result = TypeVar("Result")
 
@@ -117,6 +118,12 @@ def map_tokens(
     n_jobs: int | None = None,
 ) -> Iterator[Result]:
     """Normalise a chunk at a time on every core, and give each chunk to `work` while it is hot."""
+    if packed := Packed.of(texts):
+        return in_threads(
+            lambda part: work(tokenize_codes(*packed.code_points(part), tables)),
+            chunks_of(np.diff(packed.starts)),
+            n_jobs,
+        )
     rows, lengths = measured_texts(texts)
     if len(rows) == 1:  # A server's usual call, where sharing out would be much of the time.
         return iter([work(tokenize_codes(_codes(rows), lengths, tables))])
