@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 import numba
 from numba.core import event
-from numba.extending import register_jitable
+from numba.extending import overload, register_jitable
 
 from arabsent import __version__
 
@@ -59,9 +59,28 @@ def helper(function: Callable[..., Any]) -> Any:
     return register_jitable(_nrt=False, error_model="numpy")(function)
 
 
+def allocating(function: Callable[..., Any]) -> Any:
+    """A `helper` that may make arrays. It compiles sooner than a `kernel`, which Python can call."""
+    return register_jitable(error_model="numpy")(function)
+
+
 def inlined(function: Callable[..., Any]) -> Any:
     """A `helper` that is called so often that the call would cost more than its work."""
     return register_jitable(_nrt=False, error_model="numpy", forceinline=True)(function)
+
+
+def constant(make: Callable[[], Result]) -> Callable[[], Result]:
+    """Let kernels call `make`. It runs when they are compiled, and its arrays are kept with them.
+
+    That spares each process making them and each call passing them. Each must be under 1 MB.
+    """
+
+    def compile_in() -> Callable[[], Result]:
+        value = make()
+        return lambda: value
+
+    overload(make, strict=False)(compile_in)
+    return make
 
 
 @contextmanager
@@ -86,13 +105,14 @@ def one_blas_thread() -> Any:
 @contextmanager
 def garbage_left_alone() -> Iterator[None]:
     """For making many small objects that all stay: Python would search them again and again."""
-    was_enabled = gc.isenabled()
+    if not gc.isenabled():  # Whoever switched it off, in any thread, switches it on again.
+        yield
+        return
     gc.disable()
     try:
         yield
     finally:
-        if was_enabled:
-            gc.enable()
+        gc.enable()
 
 
 @cache  # Finding them takes milliseconds.

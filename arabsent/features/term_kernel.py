@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arabsent import lanes
-from arabsent.compiled import helper, inlined, kernel
+from arabsent.compiled import allocating, helper, inlined, kernel
 from arabsent.features.key_index import MISSING, NEARBY, find_short_key
 from arabsent.features.ngram_kernel import character_keys, joined_key, word_keys
 from arabsent.text.characters import CODE, DIGIT, MARK, SPACE
@@ -79,7 +79,7 @@ def context_keys(
     return keys[: bounds[-1]], bounds, pairs
 
 
-@kernel
+@allocating
 def _find(slots: np.ndarray, values: np.ndarray, keys: np.ndarray, owners: np.ndarray) -> Found:
     """This uses up `owners`. The table outgrows the cache, so each slot is asked for early."""
     rows, size, mask = np.empty(len(keys), np.int32), 0, len(slots) - 1
@@ -123,7 +123,7 @@ def _letters_in(cells: np.ndarray, starts: np.ndarray, word: int) -> int:
     )
 
 
-@kernel
+@allocating
 def _pieces(
     cells: np.ndarray, starts: np.ndarray, is_read: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -144,7 +144,7 @@ def _pieces(
     return keys[:size], owners
 
 
-@kernel
+@allocating
 def look_up(
     cells: np.ndarray,
     ends: np.ndarray,
@@ -254,7 +254,7 @@ def sum_terms(
 
     Also gives each text's number of tokens, and its `unknown` share: see `look_up`.
     """
-    first, first_word = np.int64(0), 0
+    first = first_word = 0
     while first < len(ends):
         end = block_end(ends, first)
         words = look_up(cells, ends, first, end, slots, values, unknown)

@@ -7,8 +7,8 @@ import numpy as np
 
 from arabsent.compiled import in_threads, kernel
 from arabsent.features.key_index import MISSING, KeyIndex
-from arabsent.features.term_kernel import sum_terms
-from arabsent.features.terms import keys_of_words
+from arabsent.features.ngram_kernel import NONE, Ngrams, ngrams
+from arabsent.features.term_kernel import KEPT_BITS, context_keys, sum_terms
 from arabsent.text.characters import CODE, SPACE
 from arabsent.text.normalizing import Tokens
 
@@ -30,6 +30,17 @@ class Sums(NamedTuple):
 def length_scale(lengths: np.ndarray) -> np.ndarray:
     """What a text's sum is multiplied by: evidence grows with the root of the length."""
     return (1 / np.sqrt(lengths + 1)).astype(np.float32)
+
+
+def find_contexts(words: Ngrams, negators: KeyIndex) -> Ngrams:
+    """The pairs and negated words of the texts whose words these are."""
+    keys, bounds, _ = context_keys(words.keys, words.bounds, negators.slots)
+    return Ngrams(keys.astype(np.uint64), bounds, words.spans[:0])
+
+
+def keys_of_words(words: Tokens) -> np.ndarray:
+    """The keys under which a table holds these words."""
+    return ngrams(words, (1, 1), NONE).keys & KEPT_BITS
 
 
 class TermTable:

@@ -8,8 +8,9 @@ from scipy import sparse
 
 from arabsent.features.counting import NgramCounter
 from arabsent.features.key_index import KeyIndex
-from arabsent.features.ngram_kernel import NONE, Ngrams, ngrams
-from arabsent.features.term_kernel import KEPT_BITS, PIECES, context_keys
+from arabsent.features.ngram_kernel import NONE, ngrams
+from arabsent.features.term_kernel import KEPT_BITS, PIECES
+from arabsent.features.term_table import find_contexts
 from arabsent.text.normalizing import Tokens, decode, tokens_of
 
 _WORDS_A_CHUNK = 20_000
@@ -63,17 +64,6 @@ def count_pieces(words: Sequence[str]) -> tuple[sparse.csr_matrix, np.ndarray]:
         found = ngrams(tokens_of(words[start : start + _WORDS_A_CHUNK]), NONE, PIECES)
         pieces.add(found._replace(keys=found.keys & KEPT_BITS))
     return pieces.counts(), pieces.index.keys
-
-
-def find_contexts(words: Ngrams, negators: KeyIndex) -> Ngrams:
-    """The pairs and negated words of the texts whose words these are."""
-    keys, bounds, _ = context_keys(words.keys, words.bounds, negators.slots)
-    return Ngrams(keys.astype(np.uint64), bounds, words.spans[:0])
-
-
-def keys_of_words(words: Tokens) -> np.ndarray:
-    """The keys under which a table holds these words."""
-    return ngrams(words, (1, 1), NONE).keys & KEPT_BITS
 
 
 def text_frequency(counts: sparse.csr_matrix) -> np.ndarray:

@@ -12,8 +12,7 @@ import numpy as np
 from arabsent import archive
 from arabsent.archive.checks import checked_array
 from arabsent.features.key_index import KeyIndex
-from arabsent.features.term_table import TermTable
-from arabsent.features.terms import keys_of_words
+from arabsent.features.term_table import TermTable, keys_of_words
 from arabsent.inputs import Texts
 from arabsent.text.characters import CharacterTables, Steps, character_tables
 from arabsent.text.normalizing import (

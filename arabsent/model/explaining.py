@@ -42,17 +42,18 @@ def explain(
 
 
 def _as_typed(raw: RawTexts, words: KeyIndex, wanted: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """Where each wanted word was first typed. `rows` has the text of those that may be disguised."""
+    """Where each wanted word was first typed. `rows` has the text of each that is made of letters."""
     pieces = raw.pieces
     found = words.find(_in_rows(ngrams(raw.plain, (1, 1), NONE).keys, pieces.rows))
-    odd = np.flatnonzero(found == MISSING)
-    found[odd] = _read_as(raw, pieces.take(odd), words)
+    if len(odd := np.flatnonzero(found == MISSING)):
+        found[odd] = _read_as(raw, pieces.take(odd), words)
     typed = _first_typed(pieces, found, len(words), wanted)
-    if raw.is_first_featuriser:
+    in_doubt = rows[(typed[:, 0] == MISSING) & (rows != MISSING)]
+    if raw.is_first_featuriser or not len(in_doubt):
         return typed
     # A disguised word starts and ends with a piece that is no word, or is too short to tell.
     parts = pieces.take((found == MISSING) | (pieces.ends - pieces.starts == 1))
-    for runs in raw.runs(parts.take(np.isin(parts.rows, rows[typed[:, 0] == MISSING]))):
+    for runs in raw.runs(parts.take(np.isin(parts.rows, in_doubt))):
         lacking = np.flatnonzero(typed[:, 0] == MISSING)
         typed[lacking] = _first_typed(runs, _read_as(raw, runs, words), len(words), wanted[lacking])
     return typed

@@ -11,8 +11,8 @@ import numpy as np
 
 from arabsent.compiled import side_by_side
 from arabsent.features.key_index import KeyIndex
-from arabsent.features.term_table import TermTable
-from arabsent.features.terms import Terms, count_terms, keys_of_words, text_frequency
+from arabsent.features.term_table import TermTable, keys_of_words
+from arabsent.features.terms import Terms, count_terms, text_frequency
 from arabsent.features.vectors import SubwordVectors
 from arabsent.limits import MAX_LEARNT_LETTERS
 from arabsent.model.additive import AdditiveFit, AdditiveModel, TableFeatures

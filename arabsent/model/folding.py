@@ -18,8 +18,7 @@ from arabsent.compiled import in_threads, kernel
 from arabsent.features.key_index import MISSING, KeyIndex, key_gaps
 from arabsent.features.ngram_kernel import NONE, ngrams
 from arabsent.features.term_kernel import KEPT_BITS, PIECES
-from arabsent.features.term_table import Sums, TermTable, add_tables
-from arabsent.features.terms import find_contexts, keys_of_words
+from arabsent.features.term_table import Sums, TermTable, add_tables, find_contexts, keys_of_words
 from arabsent.features.vectors import SubwordVectors
 from arabsent.text.normalizing import Tokens, tokens_of
 

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from arabsent.compiled import in_threads
+from arabsent.compiled import garbage_left_alone, in_threads
 from arabsent.errors import ArabsentError
 from arabsent.inputs import Texts, measured_texts
 from arabsent.labels.encoding import (
@@ -18,8 +18,15 @@ from arabsent.labels.encoding import (
 )
 from arabsent.model.explaining import Weighted, explain
 from arabsent.model.ready import ReadyScorer
-from arabsent.model.scorer import Scorer, TextScorer
-from arabsent.text.normalizing import Tokens, chunks_of, code_points, has_text, map_tokens, tokenize_codes
+from arabsent.model.scorer import Scorer, TextScorer, most_favoured
+from arabsent.text.normalizing import (
+    Tokens,
+    chunks_of,
+    code_points,
+    has_text,
+    map_tokens,
+    tokenize_codes,
+)
 from arabsent.text.spans import RawTexts
 
 
@@ -86,14 +93,14 @@ class PlainClassifier:
         is then the largest, or for ratings the median. With several labels a text, the answer is
         a matrix that says which of them now outweigh their absence.
         """
-        favoured = probabilities * self._scorer().favour
+        favour = self._scorer().favour
         if self.several_labels_:
-            return favoured > 1 - probabilities
+            return probabilities * favour > 1 - probabilities
         if self.ordered and (ratings := self.ratings_) is not None:
             order = ratings.argsort()
-            below = favoured[:, order].cumsum(axis=1)
+            below = (probabilities * favour)[:, order].cumsum(axis=1)
             return order[(below >= below[:, -1:] / 2).argmax(axis=1)]
-        return favoured.argmax(axis=1)
+        return most_favoured(probabilities, favour)
 
     def explain(
         self, X: Texts, top: int | None = 5, towards: Iterable[Any] | None = None
@@ -119,7 +126,8 @@ class PlainClassifier:
             return explain(scorer, RawTexts(*codes, scorer.characters), tokens, contrasts, top)
 
         parts = in_threads(explain_part, chunks_of(lengths), self.n_jobs)
-        return [words for part in parts for words in part]
+        with garbage_left_alone():
+            return list(chain.from_iterable(parts))
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> Self:

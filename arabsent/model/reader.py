@@ -18,7 +18,7 @@ class Readout(NamedTuple):
 
     scores: np.ndarray  # Texts by the fine classes of every task.
     has_text: np.ndarray
-    in_known_language: np.ndarray  # Arabic, Arabizi, English or French.
+    is_understood: np.ndarray  # It has text in Arabic, Arabizi, English or French.
 
 
 class Reader:
@@ -43,9 +43,9 @@ class Reader:
     def read(self, tokens: Tokens) -> Readout:
         """Score normalised texts."""
         scores = np.empty((len(tokens.ends), net.OUTPUTS), np.float32)
-        known = np.empty(len(tokens.ends), np.bool_)
-        net.read_texts(self.layers, tokens.cells, tokens.ends, scores, known)
-        return Readout(scores, tokens.has_text, known)
+        is_understood = np.empty(len(tokens.ends), np.bool_)
+        net.read_texts(tuple(self.layers), *tokens, scores, is_understood)
+        return Readout(scores, tokens.has_text, is_understood)
 
     def pushes(self, tokens: Tokens, merging: np.ndarray, contrasts: np.ndarray) -> np.ndarray:
         """Each word's part in its text's contrast of the classes that `merging` makes."""

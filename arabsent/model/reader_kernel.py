@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arabsent import lanes
-from arabsent.compiled import helper, inlined, kernel
+from arabsent.compiled import allocating, helper, inlined, kernel
 from arabsent.features.term_kernel import Found, Words, block_end, look_up
 from arabsent.lanes import PAIR, load, store
 
@@ -50,12 +50,24 @@ class Room(NamedTuple):
     features: np.ndarray  # (word, FEATURES)
 
 
-@kernel
+@allocating
 def matrix(height: int, width: int) -> np.ndarray:
     """An empty one that starts on a cache line."""
     room = np.empty(height * width + _LINE, np.float32)
     start = -(np.int64(room.ctypes.data) // 4) % _LINE
     return room[start : start + height * width].reshape(height, width)
+
+
+@allocating
+def members(merging: np.ndarray, first: int, end: int) -> np.ndarray:
+    """The outputs that have a share in some of the classes of `merging` (output, class)."""
+    outputs, count = np.empty(OUTPUTS, np.int64), 0
+    for output in range(OUTPUTS):
+        outputs[count], share = output, 0.0
+        for column in range(first, end):
+            share += merging[output, column]
+        count += share > 0
+    return outputs[:count]
 
 
 @helper
@@ -145,7 +157,7 @@ def _pool(
     return whole, pieces
 
 
-@kernel
+@allocating
 def read_block(
     layers: Layers, words: Words, keep: bool, scores: np.ndarray
 ) -> tuple[Room, np.ndarray, np.ndarray]:
@@ -171,14 +183,22 @@ def read_block(
 
 @kernel
 def read_texts(
-    layers: Layers, cells: np.ndarray, ends: np.ndarray, scores: np.ndarray, known: np.ndarray
+    weights: tuple[Any, ...],
+    cells: np.ndarray,
+    ends: np.ndarray,
+    has_text: np.ndarray,
+    scores: np.ndarray,
+    is_understood: np.ndarray,
 ) -> None:
-    """Each text's scores, and whether it is in a script and a language that the reader knows."""
-    first, unknown = np.int64(0), np.empty(len(ends))
+    """Each text's scores, and whether it has words in a script and a language that the reader knows."""
+    layers = Layers(*weights)  # A plain tuple is a microsecond quicker to pass.
+    first, unknown = 0, np.empty(len(ends))
     while first < len(ends):
         end = block_end(ends, first)
         words = look_up(cells, ends, first, end, layers.slots, layers.rows, unknown)
-        read_block(layers, words, np.bool_(False), scores[first:end])
+        read_block(layers, words, False, scores[first:end])
         for text in range(first, end):
-            known[text] = unknown[text] <= 0.5 and scores[text, FOREIGN] < 0
+            is_understood[text] = (
+                has_text[text] and unknown[text] <= 0.5 and scores[text, FOREIGN] < 0
+            )
         first = end

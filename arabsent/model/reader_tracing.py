@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arabsent import lanes
-from arabsent.compiled import helper, inlined, kernel
+from arabsent.compiled import allocating, helper, inlined, kernel
 from arabsent.features.term_kernel import block_end, look_up
 from arabsent.lanes import aligned, floats, load, store
 from arabsent.model.reader_kernel import (
@@ -25,6 +25,7 @@ from arabsent.model.reader_kernel import (
     Room,
     apply_layer,
     matrix,
+    members,
     read_block,
     sum_scale,
 )
@@ -44,24 +45,21 @@ def backwards_of(layers: Layers) -> Backwards:
     return Backwards(*(aligned(np.pad(it[:-1].T, ((0, 1), (0, 0)))) for it in matrices))
 
 
-@kernel
+@allocating
 def _by_score(scores: np.ndarray, merging: np.ndarray, contrasts: np.ndarray) -> np.ndarray:
     """A merged class is explained by its likeliest members: a threat by the threat's score."""
     shares = np.zeros(scores.shape, np.float32)
-    members, odds = np.empty(OUTPUTS, np.int64), np.empty(OUTPUTS)
+    odds = np.empty(OUTPUTS)
     for column in range(merging.shape[1]):
-        count = 0
-        for output in range(OUTPUTS):
-            members[count] = output
-            count += merging[output, column] != 0
+        own = members(merging, column, column + 1)
         for text in range(len(scores)):
             top, total = -np.inf, 0.0
-            for output in members[:count]:
+            for output in own:
                 top = max(top, scores[text, output])
-            for output in members[:count]:
+            for output in own:
                 odds[output] = merging[output, column] * np.exp(scores[text, output] - top)
                 total += odds[output]
-            for output in members[:count]:
+            for output in own:
                 shares[text, output] += contrasts[text, column] * odds[output] / total
     return shares
 
@@ -106,14 +104,14 @@ def trace_words(
 
     Returns the count of words.
     """
-    first, done, unknown = np.int64(0), 0, np.empty(len(ends))
+    first, done, unknown = 0, 0, np.empty(len(ends))
     while first < len(ends):
         end = block_end(ends, first)
         words = look_up(cells, ends, first, end, layers.slots, layers.rows, unknown)
         texts, count, bounds, own = end - first, len(words.keys), words.bounds, pushes[done:]
         scores, by_hidden = matrix(texts, OUTPUTS), matrix(texts, HIDDEN)
         by_pooled, by_input = matrix(texts, POOLED), matrix(count, MEMORY)
-        room, pooled, hidden = read_block(layers, words, np.bool_(True), scores)
+        room, pooled, hidden = read_block(layers, words, True, scores)
 
         by_score = _by_score(scores, merging, contrasts[first:end])
         apply_layer(by_hidden, by_score, backwards.output, texts)

@@ -13,7 +13,7 @@ from arabsent.archive.checks import checked_array
 from arabsent.archive.shipped import READY_FILE
 from arabsent.compiled import kernel
 from arabsent.model.reader import Reader, Readout
-from arabsent.model.reader_kernel import OUTPUTS
+from arabsent.model.reader_kernel import OUTPUTS, members
 from arabsent.text.characters import CharacterTables
 from arabsent.text.normalizing import Tokens
 
@@ -34,10 +34,9 @@ class ReadyScorer:
 
     def judge(self, readout: Readout) -> tuple[np.ndarray, np.ndarray]:
         """The texts' probabilities, and which texts they say something about."""
-        understood = readout.has_text & readout.in_known_language
-        result = np.zeros((len(understood), len(self.favour)))
-        _merge(readout.scores, self.merging, understood, self.resting, result)
-        return result, readout.has_text if self.names_languages else understood
+        result = np.zeros((len(readout.scores), len(self.favour)))
+        _merge(readout.scores, self.merging, readout.is_understood, self.resting, result)
+        return result, readout.has_text if self.names_languages else readout.is_understood
 
     def probabilities(self, tokens: Tokens) -> np.ndarray:
         """Texts by classes."""
@@ -91,7 +90,7 @@ def _merge(
     resting: int,
     result: np.ndarray,
 ) -> None:
-    own = np.flatnonzero(merging.sum(axis=1))
+    own = members(merging, 0, merging.shape[1])
     for text in range(len(scores)):
         if not understood[text]:
             result[text, resting] = 1

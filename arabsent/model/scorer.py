@@ -96,6 +96,26 @@ class Scorer:
         )
 
 
+def most_favoured(probabilities: Any, favour: np.ndarray) -> np.ndarray:
+    """For each row, the first place where the probability times the favour is largest."""
+    rows = np.ascontiguousarray(probabilities, np.float64)
+    if rows.shape[1:] != favour.shape:
+        raise ValueError(f"Expected rows of {len(favour)} probabilities, not shape {rows.shape}.")
+    places = np.zeros(len(rows), np.int64)
+    _most_favoured(rows, favour, places)
+    return places
+
+
+@kernel
+def _most_favoured(rows: np.ndarray, favour: np.ndarray, places: np.ndarray) -> None:
+    for text in range(len(rows)):
+        place, top = 0, -np.inf
+        for column in range(len(favour)):
+            value = rows[text, column] * favour[column]
+            place, top = (column, value) if value > top else (place, top)
+        places[text] = place
+
+
 @kernel
 def _along(
     sums: np.ndarray, lengths: np.ndarray, scales: np.ndarray, contrasts: np.ndarray
@@ -122,7 +142,9 @@ def _probabilities(
 ) -> None:
     classes = len(favour)
     # What doubt leads towards: the probabilities at which every class ties, so it moves no label.
-    undecided = 1 / favour / (1 / favour).sum()
+    tie = 0.0
+    for column in range(classes):
+        tie += 1 / favour[column]
     for text in range(len(sums)):
         scale, log_length = 1 / np.sqrt(lengths[text] + 1.0), np.log(lengths[text] + 1.0)
         top, foreign = -np.inf, 0.0
@@ -144,4 +166,4 @@ def _probabilities(
             total += result[text, column]
         for column in range(classes):
             own = result[text, column] / total
-            result[text, column] = trust * own + (1 - trust) * undecided[column]
+            result[text, column] = trust * own + (1 - trust) * (1 / favour[column] / tie)

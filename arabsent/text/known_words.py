@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from arabsent.compiled import constant
 from arabsent.text.characters import ARABIC, DIGIT, LATIN
 from arabsent.word_lists import cell_items, shipped_rows
 
@@ -62,7 +63,7 @@ def listed_words() -> dict[str, list[str]]:
     return dict(items)
 
 
-@cache
+@constant
 def known_words() -> KnownWords:
     """Pack the table."""
     items = listed_words()

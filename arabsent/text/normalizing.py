@@ -1,5 +1,6 @@
 """Normalising batches of texts, without scikit-learn."""
 
+import codecs
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, pairwise
@@ -10,7 +11,6 @@ import numpy as np
 from arabsent.compiled import in_threads
 from arabsent.inputs import Texts, as_texts, measured_texts
 from arabsent.text.characters import CODE, SPACE, CharacterTables, Steps, character_tables
-from arabsent.text.known_words import known_words
 from arabsent.text.normalizing_kernel import GROWTH, NEWLINE, SLACK, normalize_codes
 from arabsent.text.packed import Packed
 
@@ -22,7 +22,7 @@ FEATURISER_VERSION = 2
 # Enough to hide the cost of a call, and few enough to stay in the processor's cache.
 CHUNK_CHARACTERS = 200_000
 _CHARACTERS_A_TEXT = 20  # What a text costs, however short it is.
-_CODE_POINT = np.dtype("<u4")
+_CODE_POINT, _to_utf32 = np.dtype("<u4"), codecs.getencoder("utf-32-le")
 
 
 class Tokens(NamedTuple):
@@ -85,7 +85,7 @@ def code_points(texts: list[str]) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _codes(texts: list[str]) -> np.ndarray:
-    return np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), _CODE_POINT)
+    return np.frombuffer(_to_utf32("".join(texts), "surrogatepass")[0], _CODE_POINT)
 
 
 def tokenize(texts: list[str], tables: CharacterTables) -> Tokens:
@@ -96,16 +96,10 @@ def tokenize(texts: list[str], tables: CharacterTables) -> Tokens:
 def tokenize_codes(codes: np.ndarray, lengths: np.ndarray, tables: CharacterTables) -> Tokens:
     """The same, for what `code_points` gives."""
     count = len(lengths)
-    longest = int(lengths.max()) if count > 1 else len(codes)
-    room = GROWTH * longest + SLACK
-    folded, suspects = np.empty(room, np.int32), np.empty(room, np.int32)
     ends, has_text = np.empty(count, np.int64), np.empty(count, np.bool_)
-    known = known_words()
     for growth in (2, GROWTH):  # Only a text full of ligatures needs the second try.
         cells = np.empty(growth * len(codes) + 2 * count + SLACK, np.int32)
-        size = normalize_codes(
-            codes, lengths, *tables, known, folded, suspects, cells, ends, has_text
-        )
+        size = normalize_codes(codes, lengths, *tables, cells, ends, has_text)
         if size >= 0:
             break
     return Tokens(cells[:size], ends, has_text)

@@ -1,6 +1,7 @@
 """The one normalising kernel: code points in, tokens separated by single spaces out.
 
-It compiles `disguise_kernel` into itself, and so its cache must be renewed when that changes.
+It compiles `folding_kernel`, `disguise_kernel` and the known words into itself, and so its cache
+must be renewed when they change.
 
 Saved models rely on what it does. A change in behaviour needs a new `FEATURISER_VERSION`.
 """
@@ -13,14 +14,14 @@ from arabsent.text import characters as ch
 from arabsent.text import disguise_kernel as disguises
 from arabsent.text import markup
 from arabsent.text.characters import ARABIC, CODE, DIGIT, EMOJI, EMOJI_PART, LATIN, MARK, SPACE
-from arabsent.text.known_words import LONGEST_WORD, KnownWords
+from arabsent.text.folding_kernel import fold
+from arabsent.text.known_words import known_words
 
 NEWLINE = ord("\n")
-_AT, _AMPERSAND, _LESS, _COLON, _DASH = map(ord, "@&<:-")
-_APOSTROPHE, _DOLLAR, _DOT, _COMMA, _STAR = (ord(mark) | ch.PUNCTUATION for mark in "'$.,*")
-_HYPHEN = _DASH | ch.PUNCTUATION
+_APOSTROPHE, _DOLLAR, _DOT, _COMMA, _STAR, _HYPHEN = (
+    ord(mark) | ch.PUNCTUATION for mark in "'$.,*-"
+)
 _FIRST_FLAG_LETTER, _LAST_FLAG_LETTER = 0x1F1E6, 0x1F1FF
-_UNUSUAL = ch.EXPANDS | ch.COMBINES | ch.MAY_OPEN_MARKUP | EMOJI_PART
 # The most cells that one code point becomes, each followed by a space.
 GROWTH = 2 * ch.LONGEST_EXPANSION
 _RUN = 16  # Letters that are copied at once.
@@ -36,23 +37,24 @@ def normalize_codes(
     compositions: np.ndarray,
     entities: np.ndarray,
     switches: int,
-    known: KnownWords,
-    folded: np.ndarray,
-    suspects: np.ndarray,
     out: np.ndarray,
     ends: np.ndarray,
     has_text: np.ndarray,
 ) -> int:
     """Normalise texts that lie end to end into `out`, each followed by a newline.
 
-    `folded` is room for `GROWTH` cells for each character of the longest text, and `SLACK`,
-    and `suspects` is as long. Returns the count of cells written, or -1 if `out` is too small.
+    Returns the count of cells written, or -1 if `out` is too small.
     """
+    known, longest = known_words(), 0
+    for length in lengths:
+        longest = max(longest, length)
+    folded = np.empty(GROWTH * longest + SLACK, np.int32)
+    suspects = np.empty(len(folded), np.int64)
     start = size = 0
     for row in range(len(lengths)):
         text = codes[start : start + lengths[row]]
         start += lengths[row]
-        count = _fold(text, cells, expansions, compositions, entities, switches, known, folded)
+        count = fold(text, cells, expansions, compositions, entities, switches, known, folded)
         if size + 2 * count + SLACK > len(out):
             return -1
         while True:
@@ -70,159 +72,6 @@ def normalize_codes(
         ends[row] = end
         size = end + 1
     return size
-
-
-@helper
-def _fold(
-    text: np.ndarray,
-    cells: np.ndarray,
-    expansions: np.ndarray,
-    compositions: np.ndarray,
-    entities: np.ndarray,
-    switches: int,
-    known: KnownWords,
-    folded: np.ndarray,
-) -> int:
-    """Turn characters into cells, and deal with markup while it is still as it was written."""
-    size = position = address = sign = 0
-    while True:
-        position, size = _fold_usual(text, position, len(text), cells, 0, folded, size)
-        if position == len(text):
-            return size
-        code = markup.at(text, position)
-        if markup.is_alphanumeric(code):  # Asking at each Latin word would take most of the time.
-            if position >= sign:
-                address, sign = markup.next_address(text, position)
-            end, size = _fold_usual(text, position, address, cells, LATIN, folded, size)
-            if end > position:
-                position = end
-                continue
-        cell = np.int64(cells[code]) if code < ch.TABLE_SIZE else _rare_cell(code)
-        position += 1
-        if cell & ch.MAY_OPEN_MARKUP:
-            start = position - 1
-            if code == _AMPERSAND:
-                while code == _AMPERSAND and switches & ch.HTML:  # `&amp;amp;` is common.
-                    position, meant = markup.entity(text, position, entities)
-                    if not meant:
-                        break
-                    code, cell = meant, np.int64(cells[meant])
-            elif (
-                code == _AT
-                and switches & ch.DISGUISES
-                and _is_letter(text, start, cells, known, folded, size)
-            ):
-                pass
-            elif not (
-                start and cell & LATIN and markup.is_alphanumeric(markup.at(text, start - 1))
-            ):
-                end, size = _fold_markup(text, start, cells, switches, folded, size)
-                if end > start:
-                    position = end
-                    continue
-            cell &= ~ch.MAY_OPEN_MARKUP
-
-        before = np.int64(folded[size - 1]) if size else SPACE
-        if cell & ch.COMBINES:
-            cell &= ~ch.COMBINES
-            merged = markup.find(compositions, (before & CODE) << 21 | code)
-            if merged:
-                size, cell = size - 1, merged
-        if cell & ch.EXPANDS:
-            for column in range(ch.LONGEST_EXPANSION):
-                folded[size] = expansions[cell & CODE, column]
-                size += folded[size] != ch.DROPPED
-            continue
-        if cell & EMOJI_PART:
-            follows_emoji = before & (EMOJI | EMOJI_PART) and before & CODE > 127
-            cell &= ~(MARK | EMOJI) if follows_emoji else ~EMOJI_PART
-        folded[size] = cell
-        size += 1 if cell > CODE or cell == SPACE else 0
-
-
-@inlined
-def _fold_usual(
-    text: np.ndarray,
-    start: int,
-    end: int,
-    cells: np.ndarray,
-    plain: int,
-    folded: np.ndarray,
-    size: int,
-) -> tuple[int, int]:
-    """Fold up to a character that depends on its neighbours. `plain` cells open no markup here."""
-    for position in range(np.uint64(start), np.uint64(end)):
-        if text[position] >= ch.TABLE_SIZE:
-            return int(np.int64(position)), size
-        cell = cells[text[position]]
-        cell &= ~ch.MAY_OPEN_MARKUP if cell & plain else -1
-        if cell & _UNUSUAL:
-            return int(np.int64(position)), size
-        folded[np.uint64(size)] = cell
-        size += cell != ch.DROPPED
-    return end, size
-
-
-@helper
-def _rare_cell(code: int) -> int:
-    return code | LATIN if code < markup.TAG_CHARACTERS else (code | EMOJI_PART) * (code < 0xE0080)
-
-
-@helper
-def _is_letter(
-    text: np.ndarray, at: int, cells: np.ndarray, known: KnownWords, folded: np.ndarray, size: int
-) -> bool:
-    """Whether this `@` is part of a known word, as in `k@lb`, rather than opening a mention."""
-    start = size
-    while start > max(0, size - LONGEST_WORD) and (
-        folded[start - 1] & MARK or folded[start - 1] in (_AT | ch.PUNCTUATION, _DOLLAR, _STAR)
-    ):
-        start -= 1
-    if start == size:
-        return False
-    end = size
-    for position in range(at, min(at + LONGEST_WORD, len(text))):  # A draft, soon written over.
-        code = markup.at(text, position)
-        cell = cells[code] & ~ch.MAY_OPEN_MARKUP if code < ch.TABLE_SIZE else SPACE
-        folded[end] = SPACE if cell & _UNUSUAL else cell
-        end += cell != ch.DROPPED
-    folded[end] = folded[end + 1] = SPACE
-    word, _, stem_end = disguises.find_word(folded, start, 0, known)
-    return word != disguises.NO_MATCH and stem_end > size and folded[stem_end - 1] != folded[size]
-
-
-@helper
-def _fold_markup(
-    text: np.ndarray, start: int, cells: np.ndarray, switches: int, folded: np.ndarray, size: int
-) -> tuple[int, int]:
-    """Drop or keep the markup that starts here, if any. Returns its end and the new size."""
-    code = markup.at(text, start)
-    if code == _AT:
-        end, step = markup.mention_end(text, start), ch.MENTIONS
-        if end > start and switches & step and markup.at(text, end) == _COLON:
-            end += markup.emoticon_end(text, end) == end  # The colon of `RT @name:`.
-    elif markup.is_alphanumeric(code):
-        link, email, retweet = markup.address_ends(text, start)
-        end = max(link, email, retweet)
-        step = ch.LINKS if link > start else ch.EMAILS if email > start else ch.RETWEETS
-    else:
-        end, step = start, ch.HTML
-        if code == _LESS and switches & step:
-            end = markup.tag_end(text, start)
-        if end == start:
-            end = markup.emoticon_end(text, start)
-            if end > start:
-                folded[size] = code | EMOJI
-                folded[size + 1] = cells[text[end - 1]] & CODE | EMOJI_PART
-                return end, size + 2
-    if end == start:
-        return start, size
-    if not switches & step:
-        for position in range(start, end):
-            folded[size] = np.int64(text[position]) | ch.VERBATIM
-            size += 1
-    folded[size] = SPACE
-    return end, size + 1
 
 
 @helper

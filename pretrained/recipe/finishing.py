@@ -5,8 +5,7 @@ from collections import Counter
 import numpy as np
 
 from arabsent.features.key_index import MISSING, KeyIndex
-from arabsent.features.term_table import TermTable
-from arabsent.features.terms import keys_of_words
+from arabsent.features.term_table import TermTable, keys_of_words
 from arabsent.text.normalizing import tokens_of
 from pretrained.recipe import written
 from pretrained.recipe.corpora import Corpora, training_form

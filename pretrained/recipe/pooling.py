@@ -9,8 +9,8 @@ from scipy.special import softmax
 
 from arabsent.features.key_index import KeyIndex
 from arabsent.features.ngram_kernel import NONE, ngrams
-from arabsent.features.term_table import TermTable, add_tables
-from arabsent.features.terms import count_terms, find_contexts, keys_of_words, text_frequency
+from arabsent.features.term_table import TermTable, add_tables, find_contexts, keys_of_words
+from arabsent.features.terms import count_terms, text_frequency
 from arabsent.features.vectors import SubwordVectors
 from arabsent.model.additive import AdditiveFit, TableFeatures
 from arabsent.text.characters import Steps, character_tables

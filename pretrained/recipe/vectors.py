@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from arabsent.features.terms import count_pieces, keys_of_words
+from arabsent.features.term_table import keys_of_words
+from arabsent.features.terms import count_pieces
 from arabsent.features.vectors import pack_vectors
 from arabsent.text.normalizing import tokens_of
 from pretrained.recipe.corpora import training_form

@@ -9,7 +9,7 @@ import pandas as pd
 from arabsent.archive import data_folder
 from arabsent.features.key_index import KeyIndex
 from arabsent.features.lexicon import LexiconVectorizer
-from arabsent.features.terms import keys_of_words
+from arabsent.features.term_table import keys_of_words
 from arabsent.text.duplicates import duplicate_keys
 from arabsent.text.normalizing import tokens_of
 from arabsent.text.stop_words import one_word_forms

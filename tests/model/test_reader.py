@@ -72,7 +72,7 @@ def test_a_reader_whose_arrays_do_not_fit_is_refused(field):
 
 def test_the_kernel_computes_what_the_recipe_trains():
     torch = pytest.importorskip("torch")
-    from arabsent.features.terms import keys_of_words
+    from arabsent.features.term_table import keys_of_words
     from arabsent.text.normalizing import tokens_of
     from pretrained.recipe.reader.network import Network
 

@@ -8,7 +8,7 @@ import pytest
 
 import arabsent
 from arabsent.features.key_index import MISSING
-from arabsent.features.terms import keys_of_words
+from arabsent.features.term_table import keys_of_words
 from arabsent.model.classifier import ready_model
 from arabsent.model.knowledge import read_knowledge
 from arabsent.text.duplicates import checksums

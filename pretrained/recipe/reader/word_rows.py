@@ -7,7 +7,8 @@ from scipy import sparse
 from torch import Tensor, nn
 
 from arabsent.features.key_index import KeyIndex
-from arabsent.features.terms import count_pieces, keys_of_words
+from arabsent.features.term_table import keys_of_words
+from arabsent.features.terms import count_pieces
 from arabsent.features.vectors import SubwordVectors
 from arabsent.model.reader_kernel import ROW
 from arabsent.text.normalizing import tokens_of
