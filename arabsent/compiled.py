@@ -60,7 +60,7 @@ def helper(function: Callable[..., Any]) -> Any:
 
 
 def allocating(function: Callable[..., Any]) -> Any:
-    """A `helper` that may make arrays. It compiles sooner than a `kernel`, which Python can call."""
+    """A `helper` that may make arrays. It compiles sooner than a `kernel`."""
     return register_jitable(error_model="numpy")(function)
 
 

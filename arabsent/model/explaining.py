@@ -42,14 +42,14 @@ def explain(
 
 
 def _as_typed(raw: RawTexts, words: KeyIndex, wanted: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """Where each wanted word was first typed. `rows` has the text of each that is made of letters."""
+    """Where each wanted word was first typed. `rows` has the text of each that has letters."""
     pieces = raw.pieces
     found = words.find(_in_rows(ngrams(raw.plain, (1, 1), NONE).keys, pieces.rows))
     if len(odd := np.flatnonzero(found == MISSING)):
         found[odd] = _read_as(raw, pieces.take(odd), words)
     typed = _first_typed(pieces, found, len(words), wanted)
     in_doubt = rows[(typed[:, 0] == MISSING) & (rows != MISSING)]
-    if raw.is_first_featuriser or not len(in_doubt):
+    if raw.tables.featuriser == 1 or not len(in_doubt):  # The first reads no disguises.
         return typed
     # A disguised word starts and ends with a piece that is no word, or is too short to tell.
     parts = pieces.take((found == MISSING) | (pieces.ends - pieces.starts == 1))

@@ -190,7 +190,7 @@ def read_texts(
     scores: np.ndarray,
     is_understood: np.ndarray,
 ) -> None:
-    """Each text's scores, and whether it has words in a script and a language that the reader knows."""
+    """Each text's scores, and whether it has words in a language that the reader knows."""
     layers = Layers(*weights)  # A plain tuple is a microsecond quicker to pass.
     first, unknown = 0, np.empty(len(ends))
     while first < len(ends):

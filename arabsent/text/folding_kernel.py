@@ -12,6 +12,7 @@ from arabsent.text import markup
 from arabsent.text.characters import CODE, EMOJI, EMOJI_PART, LATIN, MARK, SPACE
 from arabsent.text.known_words import LONGEST_WORD, KnownWords
 
+SLACK = 18  # Cells past a text's end that the normaliser may read or write.
 _AT, _AMPERSAND, _LESS, _COLON = map(ord, "@&<:")
 _DOLLAR, _STAR = (ord(mark) | ch.PUNCTUATION for mark in "$*")
 _UNUSUAL = ch.EXPANDS | ch.COMBINES | ch.MAY_OPEN_MARKUP | EMOJI_PART
@@ -28,7 +29,10 @@ def fold(
     known: KnownWords,
     folded: np.ndarray,
 ) -> int:
-    """Turn characters into cells, and deal with markup while it is still as it was written."""
+    """Turn characters into cells, and deal with markup while it is still as it was written.
+
+    `folded` has two cells a character and `SLACK`. Returns the count, or -1 if ligatures need more.
+    """
     size = position = address = sign = 0
     while True:
         position, size = _fold_usual(text, position, len(text), cells, 0, folded, size)
@@ -74,6 +78,8 @@ def fold(
             if merged:
                 size, cell = size - 1, merged
         if cell & ch.EXPANDS:
+            if size + ch.LONGEST_EXPANSION + 2 * (len(text) - position) + SLACK > len(folded):
+                return -1
             for column in range(ch.LONGEST_EXPANSION):
                 folded[size] = expansions[cell & CODE, column]
                 size += folded[size] != ch.DROPPED

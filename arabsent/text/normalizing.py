@@ -11,7 +11,8 @@ import numpy as np
 from arabsent.compiled import in_threads
 from arabsent.inputs import Texts, as_texts, measured_texts
 from arabsent.text.characters import CODE, SPACE, CharacterTables, Steps, character_tables
-from arabsent.text.normalizing_kernel import GROWTH, NEWLINE, SLACK, normalize_codes
+from arabsent.text.folding_kernel import SLACK
+from arabsent.text.normalizing_kernel import GROWTH, NEWLINE, normalize_codes
 from arabsent.text.packed import Packed
 
 Result = TypeVar("Result")

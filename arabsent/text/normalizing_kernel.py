@@ -14,7 +14,7 @@ from arabsent.text import characters as ch
 from arabsent.text import disguise_kernel as disguises
 from arabsent.text import markup
 from arabsent.text.characters import ARABIC, CODE, DIGIT, EMOJI, EMOJI_PART, LATIN, MARK, SPACE
-from arabsent.text.folding_kernel import fold
+from arabsent.text.folding_kernel import SLACK, fold
 from arabsent.text.known_words import known_words
 
 NEWLINE = ord("\n")
@@ -24,8 +24,7 @@ _APOSTROPHE, _DOLLAR, _DOT, _COMMA, _STAR, _HYPHEN = (
 _FIRST_FLAG_LETTER, _LAST_FLAG_LETTER = 0x1F1E6, 0x1F1FF
 # The most cells that one code point becomes, each followed by a space.
 GROWTH = 2 * ch.LONGEST_EXPANSION
-_RUN = 16  # Letters that are copied at once.
-SLACK = _RUN + 2  # Cells past a text's end that may be read or written.
+_RUN = SLACK - 2  # Letters that are copied at once, while looking two ahead.
 
 
 @kernel
@@ -48,14 +47,14 @@ def normalize_codes(
     known, longest = known_words(), 0
     for length in lengths:
         longest = max(longest, length)
-    folded = np.empty(GROWTH * longest + SLACK, np.int32)
+    folded = np.empty(min(GROWTH * longest + SLACK, len(out)), np.int32)
     suspects = np.empty(len(folded), np.int64)
     start = size = 0
     for row in range(len(lengths)):
         text = codes[start : start + lengths[row]]
         start += lengths[row]
         count = fold(text, cells, expansions, compositions, entities, switches, known, folded)
-        if size + 2 * count + SLACK > len(out):
+        if count < 0 or size + 2 * count + SLACK > len(out):
             return -1
         while True:
             end, lone_letters, has_text[row], found = _split(

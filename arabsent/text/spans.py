@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arabsent.compiled import inlined, kernel
+from arabsent.compiled import kernel
 from arabsent.text import characters as ch
-from arabsent.text.characters import CODE, SPACE, CharacterTables
+from arabsent.text.characters import SPACE, CharacterTables
 from arabsent.text.known_words import LONGEST_WORD
 from arabsent.text.normalizing import Tokens, decode, tokenize_codes
 from arabsent.text.normalizing_kernel import NEWLINE
@@ -43,10 +43,9 @@ class RawTexts:
     """
 
     def __init__(self, codes: np.ndarray, lengths: np.ndarray, tables: CharacterTables) -> None:
-        self.codes, self._tables = codes, tables
+        self.codes, self.tables = codes, tables
         self._text_ends = np.cumsum(lengths)
-        self.is_first_featuriser = tables.featuriser == 1  # Its quotes stay as they were released.
-        *pieces, cells = _cut(codes, lengths, *_kinds(), tables.cells, not self.is_first_featuriser)
+        *pieces, cells = _cut(codes, lengths, *_kinds(), tables.cells)
         self.pieces = Spans(*pieces)
         self.plain = Tokens(cells, np.array([len(cells) - 1]), np.ones(1, bool))
 
@@ -75,7 +74,7 @@ class RawTexts:
         shifts = np.repeat(spans.ends - np.cumsum(lengths), lengths)
         codes = self.codes.take(shifts + np.arange(len(shifts)))
         codes.flags.writeable = False  # As a text's are, so that the kernel is compiled once.
-        return tokenize_codes(codes, lengths, self._tables)
+        return tokenize_codes(codes, lengths, self.tables)
 
 
 def quoted(cells: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> list[str]:
@@ -91,9 +90,8 @@ def _cut(
     is_letter: np.ndarray,
     is_inside: np.ndarray,
     cells: np.ndarray,
-    with_marks: bool,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """The pieces, and their plain line. A mark that is read as another, such as ؟, may be one."""
+    """The pieces, and their plain line."""
     rows, starts, ends = np.empty((3, len(codes) + 1), np.int64)
     plain = np.empty(2 * len(codes) + 2, np.int32)
     count = size = end = 0
@@ -110,24 +108,17 @@ def _cut(
                     and is_letter[codes[position - 1]] & is_letter[codes[position + 1]]
                 ):
                     break
-                plain[np.uint64(size)] = cell = _plain_cell(code, cells)
+                cell = cells[code] if code < ch.TABLE_SIZE else SPACE
+                is_plain = cell != SPACE and not cell & (ch.EXPANDS | ch.COMBINES)
+                plain[np.uint64(size)] = cell if is_plain else _NO_LETTER
                 size, position = size + (cell != ch.DROPPED), position + 1
             if position == start:
-                plain[size] = cell = _plain_cell(codes[position], cells)
                 position += 1
-                if not (with_marks and cell & ch.PUNCTUATION and cell & CODE != codes[start]):
-                    continue
-                size += 1
+                continue
             rows[count], starts[count], ends[count], plain[size] = row, start, position, SPACE
             count, size = count + 1, size + 1
     plain[max(size - 1, 0)] = NEWLINE
     return rows[:count], starts[:count], ends[:count], plain[: max(size, 1)]
-
-
-@inlined
-def _plain_cell(code: int, cells: np.ndarray) -> int:
-    cell = cells[code] if code < ch.TABLE_SIZE else ch.EXPANDS
-    return _NO_LETTER if cell & (ch.EXPANDS | ch.COMBINES) or cell == SPACE else cell
 
 
 @cache

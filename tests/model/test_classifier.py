@@ -202,10 +202,10 @@ def test_explanations_name_words_as_written(model):
     assert {word for word, _ in words} == {"وصل", "الطلب", "والخدمة", "مُمتااازة"}
 
 
-def test_explanations_quote_marks_and_first_spellings_as_typed(model):
-    texts = ["«أَكل» طيييب، اكل طيب؟", "", "حم\nار*", "*"]
+def test_explanations_quote_the_first_spelling_in_each_text(model):
+    texts = ["أَكل طيييب! اكل طيب", "", "حم\nار*", "*"]
     quotes = [{word for word, _ in words} for words in model.explain(texts, top=None)]
-    assert quotes == [{"«", "أَكل", "طيييب", "،", "؟"}, set(), {"حم ار", "*"}, {"*"}]
+    assert quotes == [{"أَكل", "طيييب", "!"}, set(), {"حم ار", "*"}, {"*"}]
 
 
 def test_pushes_add_up_to_the_log_odds():
