@@ -51,9 +51,11 @@ def _as_typed(raw: RawTexts, words: KeyIndex, wanted: np.ndarray, rows: np.ndarr
     in_doubt = rows[(typed[:, 0] == MISSING) & (rows != MISSING)]
     if raw.tables.featuriser == 1 or not len(in_doubt):  # The first reads no disguises.
         return typed
-    # A disguised word starts and ends with a piece that is no word, or is too short to tell.
-    parts = pieces.take((found == MISSING) | (pieces.ends - pieces.starts == 1))
-    for runs in raw.runs(parts.take(np.isin(parts.rows, in_doubt))):
+    # The pieces of a disguised word are no words, stand beside such a piece, or are one letter.
+    is_part = found == MISSING
+    is_part |= np.roll(is_part, 1) | np.roll(is_part, -1) | (pieces.ends - pieces.starts == 1)
+    is_part &= np.isin(pieces.rows, in_doubt)
+    for runs in raw.runs(pieces.take(is_part)):
         lacking = np.flatnonzero(typed[:, 0] == MISSING)
         typed[lacking] = _first_typed(runs, _read_as(raw, runs, words), len(words), wanted[lacking])
     return typed
