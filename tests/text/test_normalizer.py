@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from arabsent import ArabicNormalizer, ArabsentError
 from arabsent.limits import MAX_TEXT_CHARACTERS
+from arabsent.text import markup
 from arabsent.text.characters import Steps
 from arabsent.text.normalizing import chunks_of, has_text
 
@@ -128,3 +129,22 @@ def test_a_text_past_the_limit_is_refused():
 def test_texts_are_shared_out_by_their_length(lengths, sizes):
     lengths = np.array(lengths, int)
     assert [len(lengths[part]) for part in chunks_of(lengths)] == sizes
+
+
+@given(st.lists(st.sampled_from([*"a1 .:@/-ب", "rt", "http", "www", "com"])).map("".join))
+@settings(max_examples=500, derandomize=True, deadline=None)
+def test_no_address_starts_before_the_next_place_where_one_could(text):
+    codes = np.array([*map(ord, text)], np.uint32)
+    for start in range(markup.next_address(codes, 0)[0]):
+        if markup.is_alphanumeric(codes[start]):
+            assert max(markup.address_ends(codes, start)) == start
+
+
+@pytest.mark.parametrize("length", range(12, 36))
+def test_a_stretched_letter_is_found_anywhere_in_a_long_word(length):
+    letters = "abcdefghijklmnopqrstuvwxyzabcdefghij"[:length]
+    assert ArabicNormalizer().transform([f"{letters}000ß", f"{letters}ßßßx", f"{letters}ب"]) == [
+        f"{letters}000ß",
+        f"{letters}ßx",
+        f"{letters} ب",
+    ]
