@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
 from itertools import chain
 from typing import Any, Self
 
@@ -197,11 +196,12 @@ def predict_proba_together(
     first = min(scorers)
     characters = scorers[first].characters
     sharing = {n: scorer for n, scorer in scorers.items() if characters.same_as(scorer.characters)}
+    readers = {scorer.reader for scorer in sharing.values() if isinstance(scorer, ReadyScorer)}
 
     def score(tokens: Tokens) -> list[np.ndarray]:
-        read = cache(lambda reader: reader.read(tokens))
+        read = {reader: reader.read(tokens) for reader in readers}
         answers = [
-            scorer.judge(read(scorer.reader))
+            scorer.judge(read[scorer.reader])
             if isinstance(scorer, ReadyScorer)
             else (scorer.probabilities(tokens), tokens.has_text)
             for scorer in sharing.values()
@@ -209,6 +209,6 @@ def predict_proba_together(
         return [tokens.has_text, *chain.from_iterable(answers)]
 
     chunks = map_tokens(score, texts, characters, models[first].n_jobs)
-    with_text, *results = map(np.concatenate, zip(*chunks, strict=True))
+    with_text, *results = map(_joined, zip(*chunks, strict=True))
     shared = dict(zip(sharing, zip(results[::2], results[1::2], strict=True), strict=True))
     return [shared.get(n, (None, with_text)) for n in range(len(models))]

@@ -115,7 +115,7 @@ def add_columns(
             new = dict(zip(names, added.values(), strict=True))
             write(Table(new) if alone else batch.with_columns(new))
             rows += len(batch)
-            if number % 16 == 0:  # Or the gaps in each thread's heap slowly add up.
+            if number % 64 == 0:  # Or the gaps in each thread's heap slowly add up.
                 pa.default_memory_pool().release_unused()
     return rows
 
