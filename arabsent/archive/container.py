@@ -52,7 +52,7 @@ def write(path: str | os.PathLike[str], content: Any) -> None:
         for number, array in enumerate(arrays):
             member = zipfile.ZipInfo(f"arrays/{number}")
             packing = zipfile.ZIP_DEFLATED if array.nbytes < _SLOW_TO_PACK else zipfile.ZIP_STORED
-            archive.writestr(member, array.tobytes(), packing, compresslevel=4)
+            archive.writestr(member, array.tobytes(), packing, compresslevel=1)
 
 
 def read(path: str | os.PathLike[str]) -> Any:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 SHIPPED_MODELS = ("sentiment", "hate", "dialect")
 READY_FILE = "ready.tables"  # All three, since they share their reader.
+KNOWLEDGE_FILE, VECTORS_FILE = "knowledge.tables", "vectors.tables"
 
 
 def data_folder(name: str) -> Path:

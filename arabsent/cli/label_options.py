@@ -64,11 +64,12 @@ def aim_options(command: Command) -> Command:
     )
     @functools.wraps(command)
     def with_aim(classes: tuple[str, ...], precision: Any, recall: Any, **arguments: Any) -> Any:
+        names = [name.strip() for given in classes for name in _COMMA.split(given)]
+        if not (names or precision or recall):
+            return command(aim=None, **arguments)
         from arabsent.jobs.thresholds import Aim
 
-        names = [name.strip() for given in classes for name in _COMMA.split(given)]
-        aim = Aim(names, precision, recall) if names or precision or recall else None
-        return command(aim=aim, **arguments)
+        return command(aim=Aim(names, precision, recall), **arguments)
 
     return with_aim
 

@@ -18,6 +18,15 @@ def start_reading(models: tuple[str, ...]) -> None:
     click.get_current_context().with_resource(reading_ahead(map(model_path, models)))
 
 
+def start_reading_knowledge() -> None:
+    """The same, for what the default classifier starts from."""
+    from arabsent.archive.shipped import KNOWLEDGE_FILE, VECTORS_FILE, data_folder
+
+    if "arabsent.model.knowledge" not in sys.modules:  # Or else this process may hold it already.
+        folder = data_folder("pretrained")
+        start_reading((str(folder / KNOWLEDGE_FILE), str(folder / VECTORS_FILE)))
+
+
 def start_numba() -> None:
     """It would load SciPy's BLAS for `np.correlate`, which no kernel calls."""
     with _Hidden("scipy.linalg"):

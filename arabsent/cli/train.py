@@ -9,6 +9,7 @@ import click
 from arabsent.cli import options
 from arabsent.cli.label_options import aim_options, label_options
 from arabsent.cli.pipeline_options import pipeline_options
+from arabsent.cli.starting import start_reading_knowledge
 from arabsent.errors import ArabsentError, first_line
 
 
@@ -94,6 +95,8 @@ def command(
     default classifier, which needs no tuning. Several FILES, such as rounds of labelling, are
     trained on together.
     """
+    if choices["knowledge"] is True and not (choices["classifier"] or choices["features"]):
+        start_reading_knowledge()
     from arabsent.classifiers.kernel_svm import has_kernel_svm
     from arabsent.classifiers.tuning import configure
     from arabsent.jobs.training import train

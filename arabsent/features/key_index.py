@@ -88,9 +88,16 @@ def find_short_key(slots: np.ndarray, key: np.uint64) -> np.int64:
     return find_row(slots, key)
 
 
+@inlined
+def _ask_ahead(slots: np.ndarray, keys: np.ndarray, number: int) -> None:
+    """A large index outgrows the cache, so a later key's slot is sent for now."""
+    lanes.prefetch(slots, np.int64(keys[min(number + 16, len(keys) - 1)]) & (len(slots) - 1))
+
+
 @kernel
 def _find_all(slots: np.ndarray, keys: np.ndarray, rows: np.ndarray) -> None:
     for number in range(len(keys)):
+        _ask_ahead(slots, keys, number)
         rows[number] = find_row(slots, keys[number])
 
 
@@ -99,6 +106,7 @@ def _add_all(
     slots: np.ndarray, keys: np.ndarray, stored: np.ndarray, size: int, rows: np.ndarray
 ) -> int:
     for number in range(len(keys)):
+        _ask_ahead(slots, keys, number)
         key = keys[number]
         position = _probe(slots, key)
         if not slots[position]:

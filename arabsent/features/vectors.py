@@ -11,6 +11,7 @@ import numpy as np
 
 from arabsent import archive
 from arabsent.archive.checks import checked_array
+from arabsent.archive.shipped import VECTORS_FILE
 from arabsent.features.key_index import KeyIndex
 from arabsent.features.term_table import TermTable, keys_of_words
 from arabsent.inputs import Texts
@@ -83,7 +84,7 @@ def pack_vectors(words: list[str], piece_keys: np.ndarray, rows: np.ndarray) -> 
 
 def read_vectors(folder: str | os.PathLike[str]) -> SubwordVectors:
     """The vectors in a folder that the recipe wrote."""
-    path = Path(folder) / "vectors.tables"
+    path = Path(folder) / VECTORS_FILE
     return _read(path, path.stat().st_mtime_ns)
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from arabsent import archive
+from arabsent.archive.shipped import KNOWLEDGE_FILE
 from arabsent.compiled import side_by_side
 from arabsent.features.key_index import MISSING, KeyIndex, key_gaps
 from arabsent.features.term_table import TermTable
@@ -71,7 +72,7 @@ class Knowledge:
 
 def read_knowledge(folder: str | os.PathLike[str] | None = None) -> Knowledge:
     """The shipped knowledge, or that in a folder which the recipe wrote."""
-    path = Path(folder or archive.data_folder("pretrained")) / "knowledge.tables"
+    path = Path(folder or archive.data_folder("pretrained")) / KNOWLEDGE_FILE
     return _read(path, path.stat().st_mtime_ns)
 
 
