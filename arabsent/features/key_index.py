@@ -9,7 +9,7 @@ MISSING = -1
 _LOW = np.uint64(0xFFFFFFFF)
 _HALF = np.uint64(32)
 _ONE = np.uint64(1)
-NEARBY = 8  # Slots. Nine look-ups in ten end among so many.
+NEARBY = 8  # Slots. Nearly every look-up ends among so many.
 
 
 class KeyIndex:

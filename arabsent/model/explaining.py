@@ -4,14 +4,15 @@ from itertools import pairwise
 
 import numpy as np
 
-from arabsent.compiled import kernel
+from arabsent.compiled import inlined, kernel
 from arabsent.features.key_index import MISSING, KeyIndex
-from arabsent.features.ngram_kernel import NONE, ngrams
+from arabsent.features.ngram_kernel import word_keys
 from arabsent.features.term_table import length_scale
 from arabsent.model.scorer import TextScorer
-from arabsent.text.characters import MARK
-from arabsent.text.normalizing import Tokens, tokens_of
-from arabsent.text.spans import RawTexts, Spans, quoted
+from arabsent.text.characters import CODE, MARK, SPACE
+from arabsent.text.normalizing import Tokens, decode, tokens_of
+from arabsent.text.normalizing_kernel import NEWLINE
+from arabsent.text.spans import RawTexts, Spans
 
 Weighted = list[tuple[str, float]]
 
@@ -22,85 +23,116 @@ def explain(
     scorer: TextScorer, raw: RawTexts, tokens: Tokens, contrasts: np.ndarray, top: int | None
 ) -> list[Weighted]:
     """Each text's words as they were typed, by their pushes times the text's row of `contrasts`."""
-    words = ngrams(tokens, (1, 1), NONE, with_spans=True)
-    rows = np.repeat(np.arange(len(tokens.ends)), np.diff(words.bounds))
+    keys, starts, bounds = _words(tokens.cells, tokens.ends)
     index = KeyIndex()
-    numbers = index.add(_in_rows(words.keys, rows))
-    most = len(index) if top is None else max(top, 0)
+    numbers = index.add(keys)
+    most = len(index) if top is None else min(max(top, 0), len(index))
     pushes = scorer.pushes_along(tokens, contrasts)
-    kept, totals = _strongest_words(numbers, words.bounds, pushes, most)
+    kept, totals, bounds = _strongest_words(numbers, bounds, pushes, most)
 
-    is_word = tokens.cells[words.spans[kept, 0]] & MARK != 0
-    typed = _as_typed(raw, index, numbers[kept], np.where(is_word, rows[kept], MISSING))
+    numbers, starts, typed = numbers[kept], starts[kept], np.full((len(index), 2), MISSING)
+    found = index.find(_line_keys(raw.plain, raw.plain_ends, raw.pieces.rows))
+    if len(odd := (found == MISSING).nonzero()[0]):
+        found[odd] = _normalised_as(raw, raw.pieces.take(odd), index)
+    _note_firsts(typed, found, raw.pieces.starts, raw.pieces.ends)
+    lacking = ((typed[numbers, 0] == MISSING) & (tokens.cells[starts] & MARK != 0)).nonzero()[0]
+    if len(lacking) and raw.tables.featuriser > 1:  # The first one reads no disguises.
+        for runs in raw.runs(bounds.searchsorted(lacking, "right") - 1, found == MISSING):
+            _note_firsts(typed, _normalised_as(raw, runs, index), runs.starts, runs.ends)
 
-    # A token that was not found is quoted in its normal form.
-    whole = np.concatenate([raw.codes.view(np.int32), tokens.cells])
-    starts, ends = np.where(typed == MISSING, words.spans[kept] + len(raw.codes), typed).T.copy()
-    pairs = list(zip(quoted(whole, starts, ends), totals.tolist(), strict=True))
-    bounds = np.searchsorted(rows[kept], np.arange(len(tokens.ends) + 1)).tolist()
-    return [pairs[first:end] for first, end in pairwise(bounds)]
-
-
-def _as_typed(raw: RawTexts, words: KeyIndex, wanted: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """Where each wanted word was first typed. `rows` has the text of each that has letters."""
-    pieces = raw.pieces
-    found = words.find(_in_rows(ngrams(raw.plain, (1, 1), NONE).keys, pieces.rows))
-    if len(odd := np.flatnonzero(found == MISSING)):
-        found[odd] = _read_as(raw, pieces.take(odd), words)
-    typed = _first_typed(pieces, found, len(words), wanted)
-    in_doubt = rows[(typed[:, 0] == MISSING) & (rows != MISSING)]
-    if raw.tables.featuriser == 1 or not len(in_doubt):  # The first reads no disguises.
-        return typed
-    # The pieces of a disguised word are no words, stand beside such a piece, or are one letter.
-    is_part = found == MISSING
-    is_part |= np.roll(is_part, 1) | np.roll(is_part, -1) | (pieces.ends - pieces.starts == 1)
-    is_part &= np.isin(pieces.rows, in_doubt)
-    for runs in raw.runs(pieces.take(is_part)):
-        lacking = np.flatnonzero(typed[:, 0] == MISSING)
-        typed[lacking] = _first_typed(runs, _read_as(raw, runs, words), len(words), wanted[lacking])
-    return typed
+    quotes = decode(_quotes(raw.codes, typed[numbers], tokens.cells, starts)).split("\n")[:-1]
+    pairs = list(zip(quotes, totals.tolist(), strict=True))
+    return [pairs[first:end] for first, end in pairwise(bounds.tolist())]
 
 
-def _in_rows(keys: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """Keys that tell a word in one text from the same word in another."""
-    return keys + rows.astype(np.uint64) * _ROW_STEP
+@inlined
+def _in_row(key: np.uint64, row: int) -> np.uint64:
+    """A key that tells a word in one text from the same word in another."""
+    return key + np.uint64(row) * _ROW_STEP
+
+
+@kernel
+def _words(cells: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each word's key in its row, where it starts, and the texts' bounds."""
+    keys, starts = np.empty(len(cells) + 1, np.uint64), np.empty(len(cells) + 2, np.int64)
+    bounds = np.zeros(len(ends) + 1, np.int64)
+    for row in range(len(ends)):
+        first, start = bounds[row], ends[row - 1] + 1 if row else 0
+        bounds[row + 1] = first + word_keys(cells, start, ends[row], keys[first:], starts[first:])
+        for word in range(first, bounds[row + 1]):
+            keys[word] = _in_row(keys[word], row)
+    return keys[: bounds[-1]], starts, bounds
 
 
 @kernel
 def _strongest_words(
     numbers: np.ndarray, bounds: np.ndarray, pushes: np.ndarray, most: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """Where each text's strongest words first stand, and their total pushes.
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Where each text's strongest words first stand, their total pushes, and the texts' bounds.
 
     `numbers` are equal for the repeats of a word in a text, and count up in order of appearance.
     """
     totals, firsts = np.zeros(len(numbers)), np.empty(len(numbers), np.int64)
     kept, size, distinct = np.empty(len(numbers), np.int64), 0, 0
+    kept_bounds = np.zeros(len(bounds), np.int64)
     for text in range(len(bounds) - 1):
         own = distinct
         for word in range(bounds[text], bounds[text + 1]):
             if numbers[word] == distinct:
                 firsts[distinct], distinct = word, distinct + 1
-            totals[numbers[word]] += pushes[word]
-        for place in np.argsort(-totals[own:distinct], kind="mergesort")[:most]:
+            totals[numbers[word]] -= pushes[word]  # So that the strongest sort first.
+        for place in np.argsort(totals[own:distinct], kind="mergesort")[:most]:
             kept[size], size = own + place, size + 1
-    return firsts[kept[:size]], totals[kept[:size]]
+        kept_bounds[text + 1] = size
+    return firsts[kept[:size]], 0 - totals[kept[:size]], kept_bounds
 
 
-def _read_as(raw: RawTexts, spans: Spans, words: KeyIndex) -> np.ndarray:
+def _normalised_as(raw: RawTexts, spans: Spans, words: KeyIndex) -> np.ndarray:
     """The word of its text that each span is read as, or `MISSING`."""
-    read, found = ngrams(raw.normalised(spans), (1, 1), NONE), np.full(len(spans.rows), MISSING)
-    single = np.flatnonzero(np.diff(read.bounds) == 1)
-    found[single] = words.find(_in_rows(read.keys[read.bounds[single]], spans.rows[single]))
-    return found
+    cells, ends, _ = raw.normalised(spans)
+    return words.find(_line_keys(cells, ends, spans.rows))
 
 
-def _first_typed(spans: Spans, found: np.ndarray, count: int, wanted: np.ndarray) -> np.ndarray:
-    """Where the first span that was `found` to be each wanted word starts and ends."""
-    firsts = np.full(count + 1, len(found))  # The last is for spans that match nothing.
-    np.minimum.at(firsts, found, np.arange(len(found)))
-    places = [np.append(column, MISSING)[firsts[wanted]] for column in (spans.starts, spans.ends)]
-    return np.column_stack(places)
+@kernel
+def _line_keys(cells: np.ndarray, ends: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """The key of each line that is one word, in its row. Any other gets a key of no row."""
+    keys, starts = np.zeros(len(cells) + 1, np.uint64), np.empty(len(cells) + 2, np.int64)
+    count, word = word_keys(cells, 0, len(cells) - 1, keys, starts), 0
+    for line in range(len(ends)):
+        first = word
+        while word < count and starts[word] <= ends[line]:
+            word += 1
+        keys[line] = _in_row(keys[first], rows[line] if word == first + 1 else -1)
+    return keys[: len(ends)]
+
+
+@kernel
+def _note_firsts(
+    typed: np.ndarray, found: np.ndarray, starts: np.ndarray, ends: np.ndarray
+) -> None:
+    """Give each word that has no place yet the first span that was `found` to be it."""
+    for span, word in enumerate(found):
+        if word != MISSING and typed[word, 0] == MISSING:
+            typed[word, 0], typed[word, 1] = starts[span], ends[span]
+
+
+@kernel
+def _quotes(
+    codes: np.ndarray, typed: np.ndarray, cells: np.ndarray, starts: np.ndarray
+) -> np.ndarray:
+    """A line for each word: as it was typed or, if that was not found, in its normal form."""
+    room = len(cells) + len(starts)
+    for word in range(len(starts)):
+        room += typed[word, 1] - typed[word, 0]
+    lines, size = np.empty(room, np.int32), 0
+    for word in range(len(starts)):
+        for position in range(typed[word, 0], typed[word, 1]):
+            lines[size], size = SPACE if codes[position] == NEWLINE else codes[position], size + 1
+        position = starts[word]
+        while typed[word, 0] == MISSING and cells[position] & CODE > SPACE:
+            lines[size], size, position = cells[position], size + 1, position + 1
+        lines[size], size = NEWLINE, size + 1
+    return lines[:size]
 
 
 def word_margins(scorer: TextScorer, words: list[str], contrasts: np.ndarray) -> np.ndarray:

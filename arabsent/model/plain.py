@@ -170,8 +170,10 @@ class PlainClassifier:
 
     def _contrasts(self) -> np.ndarray:
         """What makes the classes' scores into each one's log-odds against the others."""
-        own = np.eye(len(self.classes_))
-        return own if self.several_labels_ else own - (1 - own) / (len(own) - 1)
+        count = len(self.classes_)
+        contrasts = np.full((count, count), 0.0 if self.several_labels_ else -1 / (count - 1))
+        contrasts.flat[:: count + 1] = 1
+        return contrasts
 
 
 def _joined(chunks: Iterable[np.ndarray]) -> np.ndarray:

@@ -131,6 +131,8 @@ def map_tokens(
 
 def chunks_of(lengths: np.ndarray) -> list[slice]:
     """Parts of about equal work, so that a few long texts are shared out like many short ones."""
+    if len(lengths) < 2:
+        return [slice(0, len(lengths))]
     middles = np.cumsum(lengths + _CHARACTERS_A_TEXT) - lengths // 2
     cuts = np.flatnonzero(np.diff(middles // CHUNK_CHARACTERS)) + 1
     return [slice(*bounds) for bounds in pairwise([0, *cuts.tolist(), len(lengths)])]

@@ -10,9 +10,8 @@ from arabsent.compiled import kernel
 from arabsent.text import characters as ch
 from arabsent.text.characters import SPACE, CharacterTables
 from arabsent.text.known_words import LONGEST_WORD
-from arabsent.text.normalizing import Tokens, decode, tokenize_codes
+from arabsent.text.normalizing import Tokens, tokenize_codes
 from arabsent.text.normalizing_kernel import NEWLINE
-from arabsent.text.written import lines_of
 
 # What the normaliser sees through inside a word: accents, diacritics, invisible marks and `$`.
 _INNER_MARKS = ((0x300, 0x36F), (0x64B, 0x65F), (0x670, 0x670), (0x200B, 0x200F), (0x24, 0x24))
@@ -38,19 +37,25 @@ class Spans(NamedTuple):
 class RawTexts:
     """Texts as they were typed, and their `pieces`: the runs of letters that may be words.
 
-    `plain` is one line with a word for each piece: its characters, each folded on its own. That is
+    `plain` has a line for each piece: its characters, each folded on its own. That is
     how most pieces are normalised, and far quicker to find.
     """
 
     def __init__(self, codes: np.ndarray, lengths: np.ndarray, tables: CharacterTables) -> None:
-        self.codes, self.tables = codes, tables
-        self._text_ends = np.cumsum(lengths)
-        *pieces, cells = _cut(codes, lengths, *_kinds(), tables.cells)
+        self.codes, self._lengths, self.tables = codes, lengths, tables
+        self.plain, self.plain_ends, *pieces = _cut(codes, lengths, *_kinds(), tables.cells)
         self.pieces = Spans(*pieces)
-        self.plain = Tokens(cells, np.array([len(cells) - 1]), np.ones(1, bool))
 
-    def runs(self, pieces: Spans) -> Iterator[Spans]:
-        """Neighbours among some pieces together, and with their stars: ح.مار, or حم**."""
+    def runs(self, rows: np.ndarray, is_odd: np.ndarray) -> Iterator[Spans]:
+        """Neighbouring pieces of some texts together, and with their stars: ح.مار, or حم**.
+
+        A run takes only the pieces that are odd, stand beside one that is, or have one letter.
+        """
+        pieces = self.pieces
+        is_part = (
+            is_odd | np.roll(is_odd, 1) | np.roll(is_odd, -1) | (pieces.ends - pieces.starts == 1)
+        )
+        pieces = pieces.take(is_part & np.isin(pieces.rows, rows))
         for first in range(0, len(pieces.rows), _PIECES_AT_A_TIME):
             yield self._runs(pieces.take(slice(first, first + _PIECES_AT_A_TIME + LONGEST_WORD)))
 
@@ -62,7 +67,7 @@ class RawTexts:
         runs = runs.take(
             (runs.rows == pieces.rows[last]) & (runs.ends - runs.starts <= _LONGEST_SPAN)
         )
-        starred, limits = runs.ends.copy(), self._text_ends[runs.rows]
+        starred, limits = runs.ends.copy(), self._lengths.cumsum()[runs.rows]
         for _ in range(_MOST_STARS):
             starred += (self.codes.take(starred, mode="clip") == _STAR) & (starred < limits)
         both = Spans(runs.rows.repeat(2), runs.starts.repeat(2), np.c_[runs.ends, starred].ravel())
@@ -71,16 +76,10 @@ class RawTexts:
     def normalised(self, spans: Spans) -> Tokens:
         """Each span, normalised on its own."""
         lengths = spans.ends - spans.starts
-        shifts = np.repeat(spans.ends - np.cumsum(lengths), lengths)
+        shifts = (spans.ends - lengths.cumsum()).repeat(lengths)
         codes = self.codes.take(shifts + np.arange(len(shifts)))
         codes.flags.writeable = False  # As a text's are, so that the kernel is compiled once.
         return tokenize_codes(codes, lengths, self.tables)
-
-
-def quoted(cells: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> list[str]:
-    """Stretches of cells as strings. A line break inside one becomes a space."""
-    lines = lines_of(np.where(cells == NEWLINE, np.int32(SPACE), cells), starts, ends - starts)
-    return decode(lines).split("\n")[:-1]
 
 
 @kernel
@@ -90,9 +89,9 @@ def _cut(
     is_letter: np.ndarray,
     is_inside: np.ndarray,
     cells: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """The pieces, and their plain line."""
-    rows, starts, ends = np.empty((3, len(codes) + 1), np.int64)
+) -> tuple[np.ndarray, ...]:
+    """The plain lines and their ends, and then the pieces' rows, starts and ends."""
+    rows, starts, ends, line_ends = np.empty((4, len(codes) + 1), np.int64)
     plain = np.empty(2 * len(codes) + 2, np.int32)
     count = size = end = 0
     for row in range(len(lengths)):
@@ -115,10 +114,9 @@ def _cut(
             if position == start:
                 position += 1
                 continue
-            rows[count], starts[count], ends[count], plain[size] = row, start, position, SPACE
-            count, size = count + 1, size + 1
-    plain[max(size - 1, 0)] = NEWLINE
-    return rows[:count], starts[:count], ends[:count], plain[: max(size, 1)]
+            rows[count], starts[count], ends[count], line_ends[count] = row, start, position, size
+            plain[size], count, size = NEWLINE, count + 1, size + 1
+    return plain[:size], line_ends[:count], rows[:count], starts[:count], ends[:count]
 
 
 @cache

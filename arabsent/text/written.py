@@ -69,7 +69,7 @@ class WrittenTokens:
         sequence, starts, ends = _cut(cells)
         firsts = _number(sequence, starts, ends)
         lengths = np.append(0, ends[firsts] - starts[firsts])
-        lines = lines_of(cells, np.append(0, starts[firsts]), lengths)
+        lines = _lines(cells, np.append(0, starts[firsts]), lengths)
         words = Tokens(lines, np.cumsum(lengths + 1) - 1, lengths > 0)
         return cls(sequence, starts, ends, cells, words, featuriser)
 
@@ -135,7 +135,7 @@ def first_letters(words: Tokens, count: int) -> np.ndarray:
 def take_words(words: Tokens, chosen: np.ndarray) -> list[str]:
     """The words with these numbers."""
     starts = np.append(0, words.ends + 1)[chosen]
-    return decode(lines_of(words.cells, starts, words.ends[chosen] - starts)).split("\n")[:-1]
+    return decode(_lines(words.cells, starts, words.ends[chosen] - starts)).split("\n")[:-1]
 
 
 def exact_span(text: str, tokens: list[str], start: int, end: int) -> str:
@@ -207,8 +207,7 @@ def _number(tokens: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndar
     return firsts[1 : n_words + 1]
 
 
-def lines_of(cells: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """A line for each stretch of `cells`."""
+def _lines(cells: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     count = len(starts)
     return join_cells(
         cells, np.arange(count), starts, starts + lengths, count, np.empty(0, np.int32)
