@@ -17,9 +17,9 @@ def as_texts(texts: Texts) -> list[str]:
     return measured_texts(texts)[0]
 
 
-def measured_texts(texts: Texts) -> tuple[list[str], np.ndarray]:
-    """As `as_texts`, with the length of each."""
-    rows = texts if type(texts) is list else _as_list(texts)
+def measured_texts(texts: Texts, skipped: int = 0) -> tuple[list[str], np.ndarray]:
+    """As `as_texts`, with the length of each. An error also counts `skipped` texts before them."""
+    rows = as_list(texts)
     if not set(map(type, rows)) <= {str}:
         rows = [_as_text(row) for row in rows]
     lengths = np.fromiter(map(len, rows), np.int64, len(rows))
@@ -27,7 +27,7 @@ def measured_texts(texts: Texts) -> tuple[list[str], np.ndarray]:
         raise ArabsentError(
             "Text {row:,} has {longest:,} characters; the limit is {limit:,}.",
             "text_too_long",
-            row=int(position) + 1,
+            row=skipped + int(position) + 1,
             longest=int(lengths[position]),
             limit=MAX_TEXT_CHARACTERS,
         )
@@ -52,7 +52,10 @@ def is_missing(value: Any) -> bool:
     return isinstance(value, numbers.Real) and value != value
 
 
-def _as_list(texts: Any) -> list[Any]:
+def as_list(texts: Any) -> list[Any]:
+    """The cells of any container of texts, as they are."""
+    if type(texts) is list:
+        return texts
     if isinstance(texts, str | bytes):
         raise ArabsentError("Expected a list of texts, not a single string. Wrap it: [text].")
     if isinstance(texts, Mapping) or not isinstance(texts, Iterable):

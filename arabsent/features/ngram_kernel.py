@@ -58,10 +58,11 @@ def joined_key(first: np.uint64, word: np.uint64) -> np.uint64:
 
 
 @helper
-def word_keys(cells: np.ndarray, start: int, end: int, keys: np.ndarray, starts: np.ndarray) -> int:
-    """Hash one text's words. Word `i` is `cells[starts[i]:starts[i + 1] - 1]`."""
-    count, state = 0, _WORD_SEED
-    starts[0] = start
+def word_keys(
+    cells: np.ndarray, start: int, end: int, keys: np.ndarray, starts: np.ndarray, count: int
+) -> int:
+    """Append the keys of one text's words. Word `i` is `cells[starts[i]:starts[i + 1] - 1]`."""
+    starts[count], state = start, _WORD_SEED
     for position in range(start, end + (end > start)):
         # Written without branches, because the ends of words cannot be predicted.
         code = cells[np.uint64(position)] & CODE
@@ -108,7 +109,7 @@ def _all_keys(
 ) -> None:
     count = 0
     for row in range(len(ends)):
-        word_count = word_keys(cells, ends[row - 1] + 1 if row else 0, ends[row], words, starts)
+        word_count = word_keys(cells, ends[row - 1] + 1 if row else 0, ends[row], words, starts, 0)
         for length in range(word_low, word_high + 1):
             for first in range(word_count - length + 1):
                 key = words[first]

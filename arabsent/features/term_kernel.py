@@ -18,8 +18,8 @@ NEGATION_SCOPE = 2
 # Tables keep 32 bits of a key. That halves a model file, and confuses one term in ten thousand.
 KEPT_BITS = np.uint64(0xFFFFFFFF)
 _NEGATED = np.uint64(0xA4093822299F31D0)
-_BLOCK_CELLS = 4096  # So many are looked up together, and what was found stays in the cache.
-_LEAD = 24  # Look-ups between asking for a slot and reading it.
+_BLOCK_CELLS = 8192  # So many are looked up together, and what was found stays in the cache.
+_LEAD = 128  # Look-ups between asking for a slot and reading it.
 _OWNERS = 64  # That are written at once: more than the pieces of nearly any word.
 
 
@@ -83,9 +83,10 @@ def context_keys(
 def _find(slots: np.ndarray, values: np.ndarray, keys: np.ndarray, owners: np.ndarray) -> Found:
     """This uses up `owners`. The table outgrows the cache, so each slot is asked for early."""
     rows, size, mask = np.empty(len(keys), np.int32), 0, len(slots) - 1
-    for term in range(-_LEAD, len(keys)):
-        if term + _LEAD < len(keys):
-            home = np.int64(keys[np.uint64(term + _LEAD)]) & mask
+    lead = min(_LEAD, len(keys))
+    for term in range(-lead, len(keys)):
+        if term + lead < len(keys):
+            home = np.int64(keys[np.uint64(term + lead)]) & mask
             lanes.prefetch(slots, home)
             lanes.prefetch(slots, home + NEARBY - 1)
         if term >= 0:
@@ -164,7 +165,7 @@ def look_up(
     bounds, count = np.empty(end - first + 1, np.int64), 0
     for text in range(first, end):
         bounds[text - first] = count
-        count += word_keys(cells, start, ends[text], keys[count:], starts[count:])
+        count = word_keys(cells, start, ends[text], keys, starts, count)
         start = ends[text] + 1
     bounds[-1] = count
     short_keys, numbers = np.empty(count, np.uint32), np.empty(count, np.int32)
@@ -258,10 +259,10 @@ def sum_terms(
     while first < len(ends):
         end = block_end(ends, first)
         words = look_up(cells, ends, first, end, slots, values, unknown)
-        keys, _, pairs = context_keys(words.keys, words.bounds, negators)
-        targets = np.empty(len(words.keys), np.int32)
+        bounds, targets = words.bounds, np.empty(len(words.keys), np.int32)
+        keys, _, pairs = context_keys(words.keys, bounds, negators)
         for text in range(first, end):
-            low, high = words.bounds[text - first], words.bounds[text - first + 1]
+            low, high = bounds[text - first], bounds[text - first + 1]
             lengths[text] = high - low
             for word in range(low, high):
                 targets[np.uint64(word)] = first_word + word if by_word else text

@@ -58,7 +58,7 @@ def _words(cells: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray,
     bounds = np.zeros(len(ends) + 1, np.int64)
     for row in range(len(ends)):
         first, start = bounds[row], ends[row - 1] + 1 if row else 0
-        bounds[row + 1] = first + word_keys(cells, start, ends[row], keys[first:], starts[first:])
+        bounds[row + 1] = word_keys(cells, start, ends[row], keys, starts, first)
         for word in range(first, bounds[row + 1]):
             keys[word] = _in_row(keys[word], row)
     return keys[: bounds[-1]], starts, bounds
@@ -97,7 +97,7 @@ def _normalised_as(raw: RawTexts, spans: Spans, words: KeyIndex) -> np.ndarray:
 def _line_keys(cells: np.ndarray, ends: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """The key of each line that is one word, in its row. Any other gets a key of no row."""
     keys, starts = np.zeros(len(cells) + 1, np.uint64), np.empty(len(cells) + 2, np.int64)
-    count, word = word_keys(cells, 0, len(cells) - 1, keys, starts), 0
+    count, word = word_keys(cells, 0, len(cells) - 1, keys, starts, 0), 0
     for line in range(len(ends)):
         first = word
         while word < count and starts[word] <= ends[line]:

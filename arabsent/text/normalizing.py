@@ -4,12 +4,12 @@ import codecs
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, pairwise
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from arabsent.compiled import in_threads
-from arabsent.inputs import Texts, as_texts, measured_texts
+from arabsent.inputs import Texts, as_list, as_texts, measured_texts
 from arabsent.text.characters import CODE, SPACE, CharacterTables, Steps, character_tables
 from arabsent.text.folding_kernel import SLACK
 from arabsent.text.normalizing_kernel import GROWTH, NEWLINE, normalize_codes
@@ -22,6 +22,9 @@ Result = TypeVar("Result")
 FEATURISER_VERSION = 2
 # Enough to hide the cost of a call, and few enough to stay in the processor's cache.
 CHUNK_CHARACTERS = 200_000
+# Measuring more texts than this at the start would keep the other cores waiting. So they are
+# shared out in batches, and each is measured by its own thread, just before it is read.
+_MANY_TEXTS, _BATCH_TEXTS = 20_000, 2000
 _CHARACTERS_A_TEXT = 20  # What a text costs, however short it is.
 _CODE_POINT, _to_utf32 = np.dtype("<u4"), codecs.getencoder("utf-32-le")
 
@@ -119,7 +122,24 @@ def map_tokens(
             chunks_of(np.diff(packed.starts)),
             n_jobs,
         )
-    rows, lengths = measured_texts(texts)
+    rows = as_list(texts)
+    if len(rows) <= _MANY_TEXTS:
+        return _map_rows(work, rows, 0, tables, n_jobs)
+
+    def map_batch(first: int) -> list[Result]:
+        return list(_map_rows(work, rows[first : first + _BATCH_TEXTS], first, tables, 1))
+
+    return chain.from_iterable(in_threads(map_batch, range(0, len(rows), _BATCH_TEXTS), n_jobs))
+
+
+def _map_rows(
+    work: Callable[[Tokens], Result],
+    rows: list[Any],
+    skipped: int,
+    tables: CharacterTables,
+    n_jobs: int | None,
+) -> Iterator[Result]:
+    rows, lengths = measured_texts(rows, skipped)
     if len(rows) == 1:  # A server's usual call, where sharing out would be much of the time.
         return iter([work(tokenize_codes(_codes(rows), lengths, tables))])
     return in_threads(
@@ -133,9 +153,10 @@ def chunks_of(lengths: np.ndarray) -> list[slice]:
     """Parts of about equal work, so that a few long texts are shared out like many short ones."""
     if len(lengths) < 2:
         return [slice(0, len(lengths))]
-    middles = np.cumsum(lengths + _CHARACTERS_A_TEXT) - lengths // 2
-    cuts = np.flatnonzero(np.diff(middles // CHUNK_CHARACTERS)) + 1
-    return [slice(*bounds) for bounds in pairwise([0, *cuts.tolist(), len(lengths)])]
+    work = (lengths + _CHARACTERS_A_TEXT).cumsum()
+    count = round(work[-1] / CHUNK_CHARACTERS)
+    cuts = (work - lengths // 2).searchsorted([work[-1] * n // count for n in range(1, count)])
+    return [slice(*bounds) for bounds in pairwise(sorted({0, *cuts.tolist(), len(lengths)}))]
 
 
 def normalize(texts: Texts, tables: CharacterTables | None = None) -> list[str]:

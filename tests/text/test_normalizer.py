@@ -118,13 +118,19 @@ def test_a_million_repeats_finish(unit):
     assert len(normal(unit * (1_000_000 // len(unit)))) <= 2_000_000
 
 
-def test_a_text_past_the_limit_is_refused():
-    with pytest.raises(ArabsentError, match="Text 2 has .* the limit"):
-        ArabicNormalizer().transform(["حلو", "ا" * (MAX_TEXT_CHARACTERS + 1)])
+@pytest.mark.parametrize("before", [1, 30_500])
+def test_a_text_past_the_limit_is_refused(before):
+    with pytest.raises(ArabsentError, match=f"Text {before + 1:,} has .* the limit"):
+        ArabicNormalizer().transform(["حلو"] * before + ["ا" * (MAX_TEXT_CHARACTERS + 1)])
+
+
+def test_many_texts_keep_their_order():
+    cells = [None if number % 7 == 0 else number for number in range(22_001)]
+    assert ArabicNormalizer().transform(cells) == [str(cell or "") for cell in cells]
 
 
 @pytest.mark.parametrize(
-    ("lengths", "sizes"), [([], [0]), ([80] * 3000, [2000, 1000]), ([900_000] * 3, [1, 1, 1])]
+    ("lengths", "sizes"), [([], [0]), ([80] * 3000, [1500, 1500]), ([900_000] * 3, [1, 1, 1])]
 )
 def test_texts_are_shared_out_by_their_length(lengths, sizes):
     lengths = np.array(lengths, int)
