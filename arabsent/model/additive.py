@@ -49,13 +49,15 @@ class AdditiveFit:
         shares: np.ndarray | None = None,
         **options: Any,
     ) -> None:
-        blocks = [*(source.features * source.scale for source in sources), extra]
+        blocks = [*(source.features for source in sources), extra]
         dense = np.hstack([*blocks, np.zeros((len(extra), 1))], dtype=np.float32)
+        self.source_ends = np.cumsum([block.shape[1] for block in blocks[:-1]], dtype=int).tolist()
+        for source, own in zip(sources, np.hsplit(dense, self.source_ends), strict=False):
+            own *= source.scale
         self._means = dense.mean(axis=0)
         dense -= self._means
         dense[:, -1] = _BIAS_SCALE
         self.dense, self._sources = dense, sources
-        self.source_ends = np.cumsum([block.shape[1] for block in blocks[:-1]], dtype=int).tolist()
         shares = targets / targets.sum(axis=0) if shares is None else shares
         self.prior = TermPrior(terms, shares, weights > 0)
         self._solution = solve(self.prior, dense, targets, weights.astype(np.float32), **options)

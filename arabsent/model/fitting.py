@@ -89,6 +89,7 @@ def fit_scorer(
         lambda: duplicate_groups(texts),
         n_jobs=n_jobs if len(chunks) > 1 else 1,
     )
+    chunks.clear()  # They take four bytes a letter.
 
     # For counting and for dealing folds, having none of several labels is one more class.
     shares = np.vstack([targets, targets.sum(axis=0) == 0]) if link.several else targets

@@ -101,12 +101,12 @@ class Opinions:
     def _nearest_mean(self, fold: int) -> np.ndarray:
         """Linear discriminant analysis, shrunk. The last dense feature is a constant."""
         fit, rows = self._fit, self._in_fold[fold]
-        features = fit.dense[rows, : fit.source_ends[-1]].astype(np.float64)
+        features = fit.dense[rows, : fit.source_ends[-1]]
         centre, shares = features.mean(axis=0), self._shares[:, rows]
         features -= centre
         sizes = shares.sum(axis=1, keepdims=True)
-        means = shares @ features / (sizes + _CENTROID_PRIOR_TEXTS)
-        spread = features.T @ features / len(features)
+        means = shares.astype(np.float32) @ features / (sizes + _CENTROID_PRIOR_TEXTS)
+        spread = (features.T @ features).astype(np.float64) / len(features)
         spread += (_CENTROID_SHRINKAGE * spread.diagonal().mean() + 1e-9) * np.eye(len(spread))
         directions = np.linalg.solve(spread, means.T)
         weights = np.zeros((fit.dense.shape[1], len(shares)), dtype=np.float32)
