@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from contextvars import ContextVar
+from contextvars import Context, ContextVar, copy_context
 from functools import cache
 from typing import Any, TypeVar
 
@@ -147,6 +147,13 @@ def in_threads(
     # Work that shares itself out again gets only its thread's part of the cores.
     with ThreadPoolExecutor(threads, initializer=_n_jobs.set, initargs=(cores // threads,)) as pool:
         yield from pool.map(work, items)
+
+
+def shared_context(threads: int) -> Context:
+    """A copy of this context for one of some threads, which gets only its part of the cores."""
+    context = copy_context()
+    context.run(_n_jobs.set, max(1, thread_count(None) // threads))
+    return context
 
 
 def side_by_side(*jobs: Callable[[], Any], n_jobs: int | None = None) -> list[Any]:

@@ -135,9 +135,11 @@ def _read_ahead(batches: Iterator[Table], threads: Executor) -> Iterator[Table]:
 def _in_pairs(
     compute: Compute, work: Iterable[tuple[Column, Table]], threads: Executor
 ) -> Iterator[tuple[Table, Mapping[str, Any]]]:
+    from arabsent.compiled import shared_context
+
     pending: deque[tuple[Table, Future[Mapping[str, Any]]]] = deque()
     for texts, batch in work:
-        pending.append((batch, threads.submit(copy_context().run, compute, texts, batch)))
+        pending.append((batch, threads.submit(shared_context(2).run, compute, texts, batch)))
         if len(pending) > 2:  # A third waits its turn, so that neither thread rests.
             oldest, added = pending.popleft()
             yield oldest, added.result()
