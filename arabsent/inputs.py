@@ -23,7 +23,7 @@ def measured_texts(texts: Texts, skipped: int = 0) -> tuple[list[str], np.ndarra
     if not set(map(type, rows)) <= {str}:
         rows = [_as_text(row) for row in rows]
     lengths = np.fromiter(map(len, rows), np.int64, len(rows))
-    if rows and lengths[position := lengths.argmax()] > MAX_TEXT_CHARACTERS:
+    if rows and lengths.item(position := lengths.argmax()) > MAX_TEXT_CHARACTERS:
         raise ArabsentError(
             "Text {row:,} has {longest:,} characters; the limit is {limit:,}.",
             "text_too_long",

@@ -7,6 +7,7 @@ code serves every processor. Nothing here checks an index, and nothing runs outs
 """
 
 import operator
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -17,8 +18,9 @@ from numba.core import cgutils, codegen
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 _CACHE_LINE = 64
+_FEATURES = os.environ.get("NUMBA_CPU_FEATURES", codegen.get_host_cpu_features())
 # The float32s of two registers: four such sums keep the processor busy, and more would not fit.
-PAIR = 32 if "+avx512f" in codegen.get_host_cpu_features() else 16
+PAIR = 32 if "+avx512f" in _FEATURES else 16
 
 
 class Lanes(types.Type):
