@@ -169,7 +169,7 @@ class Answers(NamedTuple):
 class LoadedModel:
     """A fitted classifier of texts, which any number of threads may ask at once.
 
-    `model` is a shipped model's name, a saved one's path, or the classifier itself. Messages call
+    `model` is a ready model's name, a saved one's path, or the classifier itself. Messages call
     it by `name`, or else as it was given. With `plain`, a default classifier is loaded without
     scikit-learn, for a caller that will only ask it. Such a classifier `is_quick`, however loaded.
     """

@@ -59,7 +59,7 @@ def estimators(train: pd.DataFrame) -> dict[str, Work]:
     few = train[:2000]
     return {
         "*stock*": stock().fit(train.text, train.label).predict,
-        "shipped sentiment": arabsent.load("sentiment").predict,
+        "ready sentiment": arabsent.load("sentiment").predict,
         "ArabicClassifier.explain": arabsent.load("sentiment").explain,
         "ArabicNormalizer": arabsent.ArabicNormalizer().transform,
         "*CAMeL Tools' functions*": camel_normalising,

@@ -27,7 +27,7 @@ KINDS = ("tweets", "reviews", "arabizi")
 class FreshTexts:
     """Each text joins the start of one test row to the end of another, so its length is typical.
 
-    Long reviews are the exception: only labr_subset has them, and the shipped models saw it.
+    Long reviews are the exception: only labr_subset has them, and the ready models saw it.
     """
 
     def __init__(self, folder: Path, kind: str) -> None:

@@ -51,13 +51,13 @@ def without_entries_from(corpus: str) -> RuleBasedClassifier:
 
 
 def seconds(work: Callable[[list[str]], object], texts: list[str]) -> float:
-    """The least processor time of a few calls. No word is remembered between them."""
+    """The least time of a few calls. No word is remembered between them."""
     times = []
     for _ in range(REPEATS):
         shipped_tables().converted_alone.clear()
-        start = time.process_time()
+        start = time.perf_counter()
         work(texts)
-        times.append(time.process_time() - start)
+        times.append(time.perf_counter() - start)
     return min(times)
 
 

@@ -1,4 +1,4 @@
-"""Where the shipped models and word lists lie, and where downloads and unfinished work go."""
+"""Where the ready models and word lists lie, and where downloads and unfinished work go."""
 
 import os
 from pathlib import Path
@@ -15,7 +15,7 @@ def data_folder(name: str) -> Path:
 
 
 def model_path(model: str | os.PathLike[str]) -> Path:
-    """The file of a shipped model's name. Anything else is a path already."""
+    """The file of a ready model's name. Anything else is a path already."""
     if model in SHIPPED_MODELS:
         return data_folder("pretrained") / READY_FILE
     return Path(model)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:  # Arrow would add to the wait for one text, which needs no ta
     from arabsent.tables.table import Column, Table
     from arabsent.tables.writing import Output
 
-# Shipped models' names and saved models' paths, or those or loaded models by column name.
+# Ready models' names and saved models' paths, or those or loaded models by column name.
 Models = FilePath | Iterable[FilePath] | Mapping[str, Any]
 
 _COUNTING = threading.Lock()  # A labeller cannot hold its own, since it travels to workers.
@@ -87,7 +87,7 @@ class Labeller:
         if explain and (mute := [model.name for model in models if not model.explains]):
             raise ArabsentError(
                 '{setting}: the model "{name}" cannot name the words behind its labels. '
-                "The shipped models can, and so can any trained with the default classifier.",
+                "The ready models can, and so can any trained with the default classifier.",
                 "model_cannot_explain",
                 setting=Setting("explain"),
                 name=mute[0],
@@ -166,7 +166,7 @@ def score_file(
     output : path, binary file or None
         A path's extension sets the format. `None` is standard output.
     models : str, path, list of them, or mapping
-        Shipped models' names or saved models' paths. A mapping names each model's columns
+        Ready models' names or saved models' paths. A mapping names each model's columns
         itself, and may hold loaded models.
     reading : Reading
     explain : bool

@@ -211,5 +211,5 @@ class ArabicClassifier(PlainClassifier, ClassifierMixin, TextEstimator):
 
 
 def ready_model(name: str, folder: str | os.PathLike[str] | None = None) -> ArabicClassifier:
-    """A shipped model, or its namesake in a folder that the recipe wrote."""
+    """A ready model, or its namesake in a folder that the recipe wrote."""
     return ArabicClassifier.from_state(ready_state(name, folder))

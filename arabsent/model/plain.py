@@ -72,7 +72,7 @@ class PlainClassifier:
 
         They are calibrated, so a rare class may be the label without being the likeliest. For a
         text in a language that the model does not know, they are near a tie between all classes;
-        a shipped model gives it, and an empty text, wholly to `neutral`, `normal` or `other`.
+        a ready model gives it, and an empty text, wholly to `neutral`, `normal` or `other`.
         With several labels a text, each has a probability of its own, and they need not add up.
         """
         scorer = self._scorer()

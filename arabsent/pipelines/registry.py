@@ -1,7 +1,7 @@
 """The allow-list of types that a model file may hold.
 
 A file names a type only by a key of `SAVED` or `COMPOSITES`, so it can never choose what gets
-imported. Modules load when their type is met, which keeps loading a shipped model quick.
+imported. Modules load when their type is met, which keeps loading a ready model quick.
 """
 
 from importlib import import_module

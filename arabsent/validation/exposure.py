@@ -1,6 +1,6 @@
 """The rule that keeps the shipped knowledge from flattering a score.
 
-The shipped models, and the knowledge that the default classifier starts from, were trained on
+The ready models, and the knowledge that the default classifier starts from, were trained on
 public corpora. A score on those same rows would measure memory, not skill.
 """
 

@@ -31,7 +31,7 @@ from arabsent.web.wording import LANGUAGES
 
 LOOPBACK_HOSTS = ("127.0.0.1", "localhost", "[::1]")
 
-# Handing a request to a thread costs more than labelling this much with the shipped models.
+# Handing a request to a thread costs more than labelling this much with the ready models.
 _INLINE_BYTES = 4096
 _HEADER_BYTES = 4000
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
