@@ -43,7 +43,6 @@ def scale_rows(block: np.ndarray, factors: np.ndarray) -> None:
 
 
 def _product(width: int) -> Any:
-    @kernel
     def add(
         sums: np.ndarray,
         bounds: np.ndarray,
@@ -65,7 +64,8 @@ def _product(width: int) -> Any:
                     total = total + lanes.load(block, columns[item] * width, width) * values[item]
                 lanes.store(sums, row * width, total)
 
-    return add
+    add.__qualname__ += str(width)  # Or the widths would share one file in Numba's cache.
+    return kernel(add)
 
 
 _PRODUCTS = {width: _product(width) for width in (NARROW, WIDE)}
