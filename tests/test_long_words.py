@@ -1,10 +1,6 @@
 """A pasted blob costs memory in proportion to its length, and teaches nothing past its start."""
 
-import ctypes
-import gc
-import os
-import platform
-import re
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -40,24 +36,18 @@ COMMANDS = [
 
 
 def peak_bytes(work, word):
-    """Resident memory, since the kernels set aside far more room than they ever touch."""
-    if platform.libc_ver()[0] != "glibc" or not os.access("/proc/self/clear_refs", os.W_OK):
-        pytest.skip("no way to reset the peak of resident memory")
-
-    def peak():
-        return 1024 * int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1])
-
-    gc.collect()
-    ctypes.CDLL(None).malloc_trim(0)
-    Path("/proc/self/clear_refs").write_text("5")
-    before = peak()
-    work(word)
-    return peak() - before
+    """All that Python, NumPy and the kernels set aside, which Windows charges even if untouched."""
+    tracemalloc.start()
+    try:
+        work(word)
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
 
 
 def bytes_a_letter(work):
     """How much more memory `work(word)` takes for the blob than for a short word."""
-    work(BLOB[:300])  # Tables load, and kernels compile.
+    work(BLOB[::-1])  # Tables load, and kernels compile.
     return (peak_bytes(work, BLOB) - peak_bytes(work, BLOB[:300])) / LETTERS
 
 

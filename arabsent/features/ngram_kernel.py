@@ -58,6 +58,15 @@ def joined_key(first: np.uint64, word: np.uint64) -> np.uint64:
 
 
 @helper
+def word_room(cells: np.ndarray, start: int, end: int) -> int:
+    """The length that `word_keys` needs of its arrays, for all the texts in a stretch of cells."""
+    room = 2
+    for position in range(np.uint64(start), np.uint64(end)):
+        room += cells[position] & CODE <= SPACE
+    return room
+
+
+@helper
 def word_keys(
     cells: np.ndarray, start: int, end: int, keys: np.ndarray, starts: np.ndarray, count: int
 ) -> int:

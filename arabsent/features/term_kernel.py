@@ -10,7 +10,7 @@ import numpy as np
 from arabsent import lanes
 from arabsent.compiled import allocating, helper, inlined, kernel
 from arabsent.features.key_index import MISSING, NEARBY, find_short_key
-from arabsent.features.ngram_kernel import character_keys, joined_key, word_keys
+from arabsent.features.ngram_kernel import character_keys, joined_key, word_keys, word_room
 from arabsent.text.characters import CODE, DIGIT, MARK, SPACE
 
 SHORTEST_PIECE, LONGEST_PIECE = PIECES = (2, 5)
@@ -23,20 +23,20 @@ _LEAD = 128  # Look-ups between asking for a slot and reading it.
 _OWNERS = 64  # That are written at once: more than the pieces of nearly any word.
 
 
-class Found(NamedTuple):
+class FoundRows(NamedTuple):
     """Those of some terms that a table holds, in their order."""
 
     rows: np.ndarray
     owners: np.ndarray  # What each belongs to, such as its word.
 
 
-class Words(NamedTuple):
+class WordBlock(NamedTuple):
     """The words of a block of texts, looked up in a table."""
 
     keys: np.ndarray
     bounds: np.ndarray  # Text `i` has the words from `bounds[i]` up to `bounds[i + 1]`.
-    whole: Found
-    pieces: Found  # Of the words that the table lacks.
+    whole: FoundRows
+    pieces: FoundRows  # Of the words that the table lacks.
 
 
 @helper
@@ -80,9 +80,9 @@ def context_keys(
 
 
 @allocating
-def _find(slots: np.ndarray, values: np.ndarray, keys: np.ndarray, owners: np.ndarray) -> Found:
-    """This uses up `owners`. The table outgrows the cache, so each slot is asked for early."""
-    rows, size, mask = np.empty(len(keys), np.int32), 0, len(slots) - 1
+def _find(slots: np.ndarray, values: np.ndarray, keys: np.ndarray, owners: np.ndarray) -> FoundRows:
+    """This writes over `keys` and `owners`. The table outgrows the cache, so it is asked early."""
+    rows, size, mask = keys, 0, len(slots) - 1
     lead = min(_LEAD, len(keys))
     for term in range(-lead, len(keys)):
         if term + lead < len(keys):
@@ -94,7 +94,7 @@ def _find(slots: np.ndarray, values: np.ndarray, keys: np.ndarray, owners: np.nd
             lanes.prefetch(values, max(row, 0) * values.shape[1])
             rows[np.uint64(size)], owners[np.uint64(size)] = row, owners[np.uint64(term)]
             size += row != MISSING
-    return Found(rows[:size], owners[:size])
+    return FoundRows(rows[:size], owners[:size])
 
 
 @helper
@@ -154,14 +154,14 @@ def look_up(
     slots: np.ndarray,
     values: np.ndarray,
     unknown: np.ndarray,
-) -> Words:
+) -> WordBlock:
     """Find the rows of some texts' words. A word that the table lacks is cut into pieces.
 
     `unknown` takes the share of each text's letters that are in words with no known piece.
     """
     start = ends[first - 1] + 1 if first else 0
-    most = ends[end - 1] - start + 2
-    keys, starts = np.empty(most, np.uint64), np.empty(most + 1, np.int64)
+    most = word_room(cells, start, ends[end - 1] + 1)
+    keys, starts = np.empty(most, np.uint64), np.empty(most, np.int64)
     bounds, count = np.empty(end - first + 1, np.int64), 0
     for text in range(first, end):
         bounds[text - first] = count
@@ -182,7 +182,7 @@ def look_up(
         unknown[text] = _unknown_share(
             cells, starts, is_read, bounds[text - first], bounds[text - first + 1]
         )
-    return Words(keys[:count], bounds, whole, pieces)
+    return WordBlock(keys[:count], bounds, whole, pieces)
 
 
 @helper
@@ -204,7 +204,7 @@ def _adder(count: int) -> Any:
         sums: np.ndarray,
         targets: np.ndarray,
         values: np.ndarray,
-        found: Found,
+        found: FoundRows,
         share: float,
         column: int,
     ) -> int:
@@ -218,7 +218,10 @@ def _adder(count: int) -> Any:
                 if own != place:
                     lanes.store(sums, place, total)
                     place, total = own, lanes.load(sums, own, count)
-                total = total + lanes.load(values, found.rows[term] * width + column, count) * share
+                total = (
+                    total
+                    + lanes.load(values, np.int64(found.rows[term]) * width + column, count) * share
+                )
             lanes.store(sums, place, total)
             column += count
         return column
@@ -231,7 +234,7 @@ _add_wide, _add_narrow, _add_single = _adder(16), _adder(4), _adder(1)
 
 @helper
 def _add(
-    sums: np.ndarray, targets: np.ndarray, values: np.ndarray, found: Found, share: float
+    sums: np.ndarray, targets: np.ndarray, values: np.ndarray, found: FoundRows, share: float
 ) -> None:
     """Add a share of each row that was found to its owner's target."""
     column = _add_wide(sums, targets, values, found, share, 0)
@@ -270,5 +273,6 @@ def sum_terms(
         _add(sums, targets, values, words.pieces, 1.0)
         sides = 2 if by_word else 1  # The two words share the row.
         for side in range(sides):
-            _add(sums, targets, values, _find(slots, values, keys, pairs[side]), 1 / sides)
+            found = _find(slots, values, keys.copy(), pairs[side])
+            _add(sums, targets, values, found, 1 / sides)
         first, first_word = end, first_word + len(words.keys)

@@ -6,7 +6,7 @@ import numpy as np
 
 from arabsent.compiled import inlined, kernel
 from arabsent.features.key_index import MISSING, KeyIndex
-from arabsent.features.ngram_kernel import word_keys
+from arabsent.features.ngram_kernel import word_keys, word_room
 from arabsent.features.term_table import length_scale
 from arabsent.model.scorer import TextScorer
 from arabsent.text.characters import CODE, MARK, SPACE
@@ -54,7 +54,8 @@ def _in_row(key: np.uint64, row: int) -> np.uint64:
 @kernel
 def _words(cells: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each word's key in its row, where it starts, and the texts' bounds."""
-    keys, starts = np.empty(len(cells) + 1, np.uint64), np.empty(len(cells) + 2, np.int64)
+    room = word_room(cells, 0, len(cells))
+    keys, starts = np.empty(room, np.uint64), np.empty(room, np.int64)
     bounds = np.zeros(len(ends) + 1, np.int64)
     for row in range(len(ends)):
         first, start = bounds[row], ends[row - 1] + 1 if row else 0
@@ -96,7 +97,8 @@ def _normalised_as(raw: RawTexts, spans: Spans, words: KeyIndex) -> np.ndarray:
 @kernel
 def _line_keys(cells: np.ndarray, ends: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """The key of each line that is one word, in its row. Any other gets a key of no row."""
-    keys, starts = np.zeros(len(cells) + 1, np.uint64), np.empty(len(cells) + 2, np.int64)
+    room = word_room(cells, 0, len(cells))
+    keys, starts = np.zeros(room, np.uint64), np.empty(room, np.int64)
     count, word = word_keys(cells, 0, len(cells) - 1, keys, starts, 0), 0
     for line in range(len(ends)):
         first = word

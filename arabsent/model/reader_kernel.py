@@ -14,7 +14,7 @@ import numpy as np
 
 from arabsent import lanes
 from arabsent.compiled import allocating, helper, inlined, kernel
-from arabsent.features.term_kernel import Found, Words, block_end, look_up
+from arabsent.features.term_kernel import FoundRows, WordBlock, block_end, look_up
 from arabsent.lanes import PAIR, load, store
 
 ROW = 64  # Bytes, so a word costs one cache line: its meaning, and then its gate.
@@ -96,7 +96,7 @@ def apply_layer(result: np.ndarray, inputs: np.ndarray, layer: np.ndarray, count
 
 @inlined
 def _add_rows(
-    layers: Layers, found: Found, term: int, first: int, end: int, words: np.ndarray
+    layers: Layers, found: FoundRows, term: int, first: int, end: int, words: np.ndarray
 ) -> int:
     """Add what was found for a text's words, from this term on. Returns the next text's term."""
     while term < len(found.rows) and found.owners[np.uint64(term)] < end:
@@ -127,7 +127,7 @@ def sum_scale(count: int) -> np.float32:
 @helper
 def _pool(
     layers: Layers,
-    words: Words,
+    words: WordBlock,
     text: int,
     terms: tuple[int, int],
     shared: Room,
@@ -159,7 +159,7 @@ def _pool(
 
 @allocating
 def read_block(
-    layers: Layers, words: Words, keep: bool, scores: np.ndarray
+    layers: Layers, words: WordBlock, keep: bool, scores: np.ndarray
 ) -> tuple[Room, np.ndarray, np.ndarray]:
     """Write the scores of a block of texts, and give the pooled and hidden layers behind them.
 

@@ -91,8 +91,8 @@ def _cut(
     cells: np.ndarray,
 ) -> tuple[np.ndarray, ...]:
     """The plain lines and their ends, and then the pieces' rows, starts and ends."""
-    rows, starts, ends, line_ends = np.empty((4, len(codes) + 1), np.int64)
-    plain = np.empty(2 * len(codes) + 2, np.int32)
+    rows, starts, ends, line_ends = np.empty((4, (len(codes) + len(lengths)) // 2), np.int64)
+    plain = np.empty(len(codes) + len(lengths), np.int32)
     count = size = end = 0
     for row in range(len(lengths)):
         position = first = end
