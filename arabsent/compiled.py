@@ -36,14 +36,12 @@ class _FirstRunNotice(event.Listener):
 event.register("numba:compile", _FirstRunNotice())
 
 
-def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
+def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function on first use, without the GIL, and keep the result on disk."""
-    if function is None:
-        return lambda function: kernel(function, **options)
     # Numba names the cache's files after the function, and fails on one that an earlier release
     # left behind if that mentions a class which has since been renamed.
     function.__qualname__ += "_" + __version__.replace(".", "_")
-    options |= {"nogil": True, "error_model": "numpy"}
+    options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
     try:
         return numba.njit(cache=True, **options)(function)
     except RuntimeError:  # Neither the install nor the home folder can be written to.

@@ -31,12 +31,12 @@ class Ngrams(NamedTuple):
 def ngrams(tokens: Tokens, words: Range, characters: Range, with_spans: bool = False) -> Ngrams:
     """List each text's words in order, then its longer word n-grams, then its character ones."""
     per_word, per_character = (max(0, high - low + 1) for low, high in (words, characters))
-    most_words = np.count_nonzero(tokens.cells & CODE <= SPACE) + 1
+    most_words = word_room(tokens.cells)
     room = most_words * per_word + (len(tokens.cells) + most_words) * per_character + 1
     keys = np.empty(room, dtype=np.uint64)
     spans = np.empty((room if with_spans else 0, 2), dtype=np.int32)
     bounds = np.zeros(len(tokens.ends) + 1, dtype=np.int64)
-    scratch = np.empty(most_words, dtype=np.uint64), np.empty(most_words + 1, dtype=np.int64)
+    scratch = np.empty(most_words, dtype=np.uint64), np.empty(most_words, dtype=np.int64)
     _all_keys(tokens.cells, tokens.ends, *words, *characters, *scratch, keys, spans, bounds)
     return Ngrams(keys[: bounds[-1]], bounds, spans[: bounds[-1]])
 
@@ -57,11 +57,11 @@ def joined_key(first: np.uint64, word: np.uint64) -> np.uint64:
     return _finish(_absorb(first * _MULTIPLIER, word))
 
 
-@helper
-def word_room(cells: np.ndarray, start: int, end: int) -> int:
-    """The length that `word_keys` needs of its arrays, for all the texts in a stretch of cells."""
+@kernel
+def word_room(cells: np.ndarray) -> int:
+    """Room for a number for each word of these texts, and the two more that `word_keys` needs."""
     room = 2
-    for position in range(np.uint64(start), np.uint64(end)):
+    for position in range(len(cells)):
         room += cells[position] & CODE <= SPACE
     return room
 

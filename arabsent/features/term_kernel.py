@@ -160,7 +160,7 @@ def look_up(
     `unknown` takes the share of each text's letters that are in words with no known piece.
     """
     start = ends[first - 1] + 1 if first else 0
-    most = word_room(cells, start, ends[end - 1] + 1)
+    most = word_room(cells[start : ends[end - 1] + 1])
     keys, starts = np.empty(most, np.uint64), np.empty(most, np.int64)
     bounds, count = np.empty(end - first + 1, np.int64), 0
     for text in range(first, end):

@@ -7,9 +7,8 @@ import numpy as np
 
 from arabsent.compiled import in_threads, kernel
 from arabsent.features.key_index import MISSING, KeyIndex
-from arabsent.features.ngram_kernel import NONE, Ngrams, ngrams
+from arabsent.features.ngram_kernel import NONE, Ngrams, ngrams, word_room
 from arabsent.features.term_kernel import KEPT_BITS, context_keys, sum_terms
-from arabsent.text.characters import CODE, SPACE
 from arabsent.text.normalizing import Tokens
 
 _WORDS_A_CHUNK = 20_000
@@ -69,7 +68,7 @@ class TermTable:
     def sums(self, tokens: Tokens, by_word: bool = False) -> Sums:
         """Add up each text's rows, or give each word its part of that sum."""
         cells, ends = tokens.cells, tokens.ends
-        height = np.count_nonzero(cells & CODE <= SPACE) if by_word else len(ends)
+        height = word_room(cells) if by_word else len(ends)
         values = np.zeros((height, self.values.shape[1]), dtype=np.float32)
         lengths, unknown = np.empty(len(ends), np.int64), np.empty(len(ends), np.float64)
         slots, negators = self.index.slots, self.negators.slots

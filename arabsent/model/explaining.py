@@ -54,7 +54,7 @@ def _in_row(key: np.uint64, row: int) -> np.uint64:
 @kernel
 def _words(cells: np.ndarray, ends: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each word's key in its row, where it starts, and the texts' bounds."""
-    room = word_room(cells, 0, len(cells))
+    room = word_room(cells)
     keys, starts = np.empty(room, np.uint64), np.empty(room, np.int64)
     bounds = np.zeros(len(ends) + 1, np.int64)
     for row in range(len(ends)):
@@ -97,7 +97,7 @@ def _normalised_as(raw: RawTexts, spans: Spans, words: KeyIndex) -> np.ndarray:
 @kernel
 def _line_keys(cells: np.ndarray, ends: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """The key of each line that is one word, in its row. Any other gets a key of no row."""
-    room = word_room(cells, 0, len(cells))
+    room = word_room(cells)
     keys, starts = np.zeros(room, np.uint64), np.empty(room, np.int64)
     count, word = word_keys(cells, 0, len(cells) - 1, keys, starts, 0), 0
     for line in range(len(ends)):

@@ -6,6 +6,7 @@ import numpy as np
 
 from arabsent.archive.checks import checked_array
 from arabsent.features.key_index import KeyIndex
+from arabsent.features.ngram_kernel import word_room
 from arabsent.lanes import aligned
 from arabsent.model import reader_kernel as net
 from arabsent.model.reader_tracing import backwards_of, trace_words
@@ -49,6 +50,6 @@ class Reader:
 
     def pushes(self, tokens: Tokens, merging: np.ndarray, contrasts: np.ndarray) -> np.ndarray:
         """Each word's part in its text's contrast of the classes that `merging` makes."""
-        cells, ends, pushes = tokens.cells, tokens.ends, np.empty(len(tokens.cells))
+        cells, ends, pushes = tokens.cells, tokens.ends, np.empty(word_room(tokens.cells))
         count = trace_words(self.layers, self._backwards, cells, ends, merging, contrasts, pushes)
         return pushes[:count]

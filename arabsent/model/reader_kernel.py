@@ -1,4 +1,4 @@
-"""The compiled loops of the ready models' reader, which takes one text at a time.
+"""The compiled loops of the ready models' reader.
 
 A word's row holds its meaning, and a gate: how much of the memory of other words it lets pass, and
 how much it replaces with that meaning. Half of that memory runs forwards and half backwards, so a

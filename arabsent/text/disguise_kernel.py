@@ -26,7 +26,7 @@ _DOT, _COMMA, _QUESTION, _APOSTROPHE, _DOLLAR = (ord(mark) | PUNCTUATION for mar
 _HIGHEST_STAND_IN = ord("4")  # The higher digits stand only for Arabic letters.
 _LONGEST_AFFIX = 4
 _LONGEST_GAP = 3
-_MOST_STARS = 12
+MOST_STARS = 12
 NO_MATCH = -1
 # How a word was hidden, as bits. A *pause*, such as a space, also parts ordinary words, and a
 # *doubtful* disguise, such as a closing star, is also put to honest use.
@@ -190,7 +190,7 @@ def _match(folded: np.ndarray, position: int, table: KnownWords, word: int) -> t
             return 0, 0
         elif cell == STAR:
             end = position
-            while folded[end] == STAR and end < position + _MOST_STARS:
+            while folded[end] == STAR and end < position + MOST_STARS:
                 end += 1
             if folded[end] == wanted and not is_double:  # حم*ار
                 position, hidden = end, hidden | _ALTERED | _SURPLUS

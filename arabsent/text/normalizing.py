@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from arabsent.compiled import in_threads
-from arabsent.inputs import Texts, as_list, as_texts, measured_texts
+from arabsent.inputs import Texts, as_list, measured_texts
 from arabsent.text.characters import CODE, SPACE, CharacterTables, Steps, character_tables
 from arabsent.text.folding_kernel import SLACK
 from arabsent.text.normalizing_kernel import GROWTH, NEWLINE, normalize_codes
@@ -99,6 +99,7 @@ def tokenize(texts: list[str], tables: CharacterTables) -> Tokens:
 
 def tokenize_codes(codes: np.ndarray, lengths: np.ndarray, tables: CharacterTables) -> Tokens:
     """The same, for what `code_points` gives."""
+    codes.setflags(write=False)  # As a string's are, so that the kernel is compiled once.
     count = len(lengths)
     ends, has_text = np.empty(count, np.int64), np.empty(count, np.bool_)
     for growth in (2, GROWTH):  # Only a text full of ligatures needs the second try.
@@ -153,10 +154,20 @@ def chunks_of(lengths: np.ndarray) -> list[slice]:
     """Parts of about equal work, so that a few long texts are shared out like many short ones."""
     if len(lengths) < 2:
         return [slice(0, len(lengths))]
-    work = (lengths + _CHARACTERS_A_TEXT).cumsum()
-    count = round(work[-1] / CHUNK_CHARACTERS)
-    cuts = (work - lengths // 2).searchsorted([work[-1] * n // count for n in range(1, count)])
-    return [slice(*bounds) for bounds in pairwise(sorted({0, *cuts.tolist(), len(lengths)}))]
+    return equal_parts(lengths, round(total_work(lengths) / CHUNK_CHARACTERS))
+
+
+def total_work(lengths: np.ndarray) -> int:
+    """What texts of these lengths cost, in characters."""
+    return int(lengths.sum()) + _CHARACTERS_A_TEXT * len(lengths)
+
+
+def equal_parts(lengths: np.ndarray, count: int) -> list[slice]:
+    """At most `count` parts, but at least one. A text goes where its middle falls."""
+    middles, total = (lengths + _CHARACTERS_A_TEXT).cumsum() - lengths // 2, total_work(lengths)
+    cuts = middles.searchsorted([total * n // count for n in range(1, count)]).tolist()
+    starts = sorted({0, *(cut for cut in cuts if cut < len(lengths))})
+    return [slice(*bounds) for bounds in pairwise([*starts, len(lengths)])]
 
 
 def normalize(texts: Texts, tables: CharacterTables | None = None) -> list[str]:
@@ -167,7 +178,7 @@ def normalize(texts: Texts, tables: CharacterTables | None = None) -> list[str]:
 
 def has_text(texts: Texts, tables: CharacterTables | None = None) -> np.ndarray:
     """Whether each text has anything to judge: a word or an emoji, not just a link or a number."""
-    if not (texts := as_texts(texts)):  # Then there is no need to work the tables out.
+    if not (texts := as_list(texts)):  # Then there is no need to work the tables out.
         return np.zeros(0, bool)
     chunks = map_tokens(lambda tokens: tokens.has_text, texts, tables or character_tables(Steps()))
     return np.concatenate(list(chunks))

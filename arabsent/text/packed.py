@@ -29,9 +29,7 @@ class Packed(NamedTuple):
         starts = self.starts[part.start : part.stop + 1]
         data = np.concatenate([self.data[starts[0] : starts[-1]], np.zeros(3, np.uint8)])
         codes, lengths = np.empty(len(data) - 3, np.uint32), np.diff(starts).astype(np.int64)
-        codes = codes[: _decode(data, codes, lengths)]
-        codes.flags.writeable = False  # As those of strings are, or Numba would compile anew.
-        return codes, lengths
+        return codes[: _decode(data, codes, lengths)], lengths
 
 
 @kernel

@@ -9,6 +9,7 @@ import numpy as np
 from arabsent.compiled import kernel
 from arabsent.text import characters as ch
 from arabsent.text.characters import SPACE, CharacterTables
+from arabsent.text.disguise_kernel import MOST_STARS
 from arabsent.text.known_words import LONGEST_WORD
 from arabsent.text.normalizing import Tokens, tokenize_codes
 from arabsent.text.normalizing_kernel import NEWLINE
@@ -16,7 +17,6 @@ from arabsent.text.normalizing_kernel import NEWLINE
 # What the normaliser sees through inside a word: accents, diacritics, invisible marks and `$`.
 _INNER_MARKS = ((0x300, 0x36F), (0x64B, 0x65F), (0x670, 0x670), (0x200B, 0x200F), (0x24, 0x24))
 _LONGEST_SPAN = 4 * LONGEST_WORD
-_MOST_STARS = 12
 _APOSTROPHE, _STAR = map(ord, "'*")
 _NO_LETTER = 0x10FFFF
 _PIECES_AT_A_TIME = 20_000  # Bounds the memory that a very long text's runs take.
@@ -68,7 +68,7 @@ class RawTexts:
             (runs.rows == pieces.rows[last]) & (runs.ends - runs.starts <= _LONGEST_SPAN)
         )
         starred, limits = runs.ends.copy(), self._lengths.cumsum()[runs.rows]
-        for _ in range(_MOST_STARS):
+        for _ in range(MOST_STARS):
             starred += (self.codes.take(starred, mode="clip") == _STAR) & (starred < limits)
         both = Spans(runs.rows.repeat(2), runs.starts.repeat(2), np.c_[runs.ends, starred].ravel())
         return both.take(np.c_[np.ones(len(starred), bool), starred > runs.ends].ravel())
@@ -78,7 +78,6 @@ class RawTexts:
         lengths = spans.ends - spans.starts
         shifts = (spans.ends - lengths.cumsum()).repeat(lengths)
         codes = self.codes.take(shifts + np.arange(len(shifts)))
-        codes.flags.writeable = False  # As a text's are, so that the kernel is compiled once.
         return tokenize_codes(codes, lengths, self.tables)
 
 

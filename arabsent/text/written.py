@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -18,9 +17,11 @@ from arabsent.text.normalizing import (
     Tokens,
     chunks_of,
     decode,
+    equal_parts,
     tables_for,
     tokenize,
     tokenize_codes,
+    total_work,
 )
 from arabsent.text.normalizing_kernel import NEWLINE
 from arabsent.word_lists import pattern_of
@@ -34,7 +35,6 @@ END_OF_TEXT = 0
 LONGEST_WORD = 40  # Letters. A longer token names nothing.
 PLACEHOLDER = re.compile(pattern_of("placeholder"))  # Nor does the URL or USER left for a real one.
 _SMALLEST_BATCH, _LARGEST_BATCH = 200_000, 2_000_000  # Characters.
-_CHARACTERS_A_TEXT = 10  # What a text costs, however short it is.
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _AHEAD = 16  # Tokens, whose slots are fetched meanwhile.
 
@@ -77,7 +77,6 @@ class WrittenTokens:
     def normalised(self) -> Tokens:
         """The words, each normalised on its own."""
         codes = (self.words.cells[self.words.cells != NEWLINE] & CODE).view(np.uint32)
-        codes.flags.writeable = False  # As a text's are, so that the kernel is compiled once.
         lengths = np.diff(self.words.ends, prepend=-1) - 1
         return tokenize_codes(codes, lengths, tables_for(self.featuriser))
 
@@ -109,11 +108,9 @@ class WrittenTokens:
 
 def batches_of(lengths: np.ndarray, n_jobs: int | None = None) -> list[slice]:
     """Parts of equal work, as few as keep every thread busy: each looks its own words up."""
-    work = np.cumsum(lengths + _CHARACTERS_A_TEXT)
-    total, threads = int(work[-1]) if len(work) else 0, thread_count(n_jobs)
+    total, threads = total_work(lengths), thread_count(n_jobs)
     count = min(threads * (total // (threads * _LARGEST_BATCH) + 1), total // _SMALLEST_BATCH)
-    cuts = np.searchsorted(work, np.linspace(0, total, count, endpoint=False), "right").tolist()
-    return [slice(*bounds) for bounds in pairwise([*sorted({0, *cuts}), len(lengths)])]
+    return equal_parts(lengths, count)
 
 
 def begin_with(words: Tokens, prefixes: Iterable[str]) -> np.ndarray:
